@@ -11,7 +11,7 @@ import sympy as sp
 from sympy.core.cache import clear_cache
 
 from cogwork.checks import Exercise, Expression, check
-from cogwork.checks.compiling import load_exercises
+from cogwork.checks.authoring.compiling import load_exercises
 from cogwork.checks.notebook import NotPassed
 
 SOLUTIONS = Path(__file__).resolve().parents[2] / "solutions"

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from cogwork.course.init import init
+from cogwork.course.student.init import init
 
 PATIENCE = 120  # seconds, for a busy machine
 

@@ -6,9 +6,9 @@ import pint
 import pytest
 
 from cogwork.checks import Exercise
-from cogwork.checks.compiling import compile_exercises
-from cogwork.checks.judge import judge
-from cogwork.checks.probe import probe, question
+from cogwork.checks.authoring.compiling import compile_exercises
+from cogwork.checks.judging.judge import judge
+from cogwork.checks.probing.probe import probe, question
 
 
 @pytest.fixture(scope="session")

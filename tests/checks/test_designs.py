@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cogwork.checks import Design, Limit, Mistake
-from cogwork.checks.compiling import DefinitionError
+from cogwork.checks.authoring.compiling import DefinitionError
 from cogwork.checks.verdict import Status
 
 # Two ratios. The first needs a torque of 100/n and a speed of 3n, so it passes from 20 to 50.

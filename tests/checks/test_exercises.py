@@ -12,11 +12,11 @@ import pytest
 import sympy as sp
 
 from cogwork.checks import Choice, Design, Equation, Expression, Function, Number, Written
-from cogwork.checks.compiling import load_exercises
-from cogwork.checks.forms import form_key, judge_form
-from cogwork.checks.judge import judge, judge_part
+from cogwork.checks.authoring.compiling import load_exercises
+from cogwork.checks.judging.forms import form_key, judge_form
+from cogwork.checks.judging.judge import judge, judge_part
 from cogwork.checks.keys import KEY_FILE, read_key
-from cogwork.checks.probe import probe, question
+from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.verdict import Status
 
 SOLUTIONS = Path(__file__).resolve().parents[2] / "solutions"

@@ -4,9 +4,9 @@ import pytest
 import sympy as sp
 
 from cogwork.checks import Array, Choice, Equation, Exercise, Expression, Function, Mistake, Number
-from cogwork.checks.compiling import compile_exercises
-from cogwork.checks.forms import form_key, judge_form
-from cogwork.checks.probe import probe, question
+from cogwork.checks.authoring.compiling import compile_exercises
+from cogwork.checks.judging.forms import form_key, judge_form
+from cogwork.checks.probing.probe import probe, question
 
 a, b, c = sp.symbols("a b c")
 INPUTS = {"inputs": [(1.0,), (2.0,)], "unseen": [(3.0,)]}

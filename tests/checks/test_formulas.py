@@ -6,10 +6,11 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cogwork.checks import Equation, formulas
-from cogwork.checks.judge import judge
-from cogwork.checks.probe import question
-from cogwork.checks.symbolic import formula_of
+from cogwork.checks import Equation
+from cogwork.checks.judging import formulas
+from cogwork.checks.judging.judge import judge
+from cogwork.checks.probing.probe import question
+from cogwork.checks.probing.symbolic import formula_of
 
 a, b = sp.symbols("a b")
 A, B = ["symbol", "a", "a"], ["symbol", "b", "b"]

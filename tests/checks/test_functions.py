@@ -8,8 +8,8 @@ import pytest
 
 from cogwork import drives
 from cogwork.checks import Function, Mistake, Rule
-from cogwork.checks.judge import judge_unseen
-from cogwork.checks.probe import probe, question
+from cogwork.checks.judging.judge import judge_unseen
+from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.verdict import Status
 
 INPUTS = {"inputs": [(0.4, 2.0), (0.3, -5.0), (1.5, 7.0)], "unseen": [(0.7, 3.0)]}

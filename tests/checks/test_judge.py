@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cogwork.checks import Choice, Equation, Expression, Function, Mistake, Number
-from cogwork.checks.compiling import DefinitionError
-from cogwork.checks.judge import judge, judge_unseen
-from cogwork.checks.probe import probe, question
+from cogwork.checks.authoring.compiling import DefinitionError
+from cogwork.checks.judging.judge import judge, judge_unseen
+from cogwork.checks.probing.probe import probe, question
 
 a, b = sp.symbols("a b")
 ANSWERS = {

@@ -6,8 +6,8 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from cogwork.checks import Exercise, Function, Mistake, Number, Written
-from cogwork.checks.compiling import compile_exercises
-from cogwork.checks.forms import form_key
+from cogwork.checks.authoring.compiling import compile_exercises
+from cogwork.checks.judging.forms import form_key
 from cogwork.checks.keys import FORM_FILE, KEY_FILE, encode, write_key
 
 COMPILED = compile_exercises(

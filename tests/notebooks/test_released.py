@@ -6,9 +6,9 @@ import symtable
 from IPython.core.inputtransformer2 import TransformerManager
 
 from cogwork.checks.keys import KEY_FILE, read_key
+from cogwork.course.authoring.masters import role, unseen_blob
+from cogwork.course.authoring.release import release
 from cogwork.course.files import is_litter
-from cogwork.course.masters import role, unseen_blob
-from cogwork.course.release import release
 
 MACHINE_PATH = re.compile(
     r"(?<![\w/+.])/(home|Users|root|tmp|work|opt|var|usr|private)/[\w.-]+|\b[A-Z]:\\\\\w+\\\\"

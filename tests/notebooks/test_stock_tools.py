@@ -15,9 +15,9 @@ from nbformat.v4 import new_code_cell
 from nbgrader.api import Gradebook
 
 from cogwork.checks.keys import KEY_FILE, read_key
+from cogwork.course.authoring.masters import role
 from cogwork.course.files import course_files
 from cogwork.course.layout import Course
-from cogwork.course.masters import role
 
 pytestmark = pytest.mark.slow
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 import sympy as sp
 
-from cogwork.checks.judge import judge, judge_unseen
+from cogwork.checks.judging.judge import judge, judge_unseen
 from cogwork.checks.keys import decode, read_key
-from cogwork.checks.packing import unpack
-from cogwork.checks.probe import probe, question
+from cogwork.checks.probing.packing import unpack
+from cogwork.checks.probing.probe import probe, question
 from cogwork.robots import Tree
 
 FOLDER = Path(__file__).parent / "format_1"

@@ -7,9 +7,9 @@ import nbformat
 import numpy as np
 import pytest
 
-from cogwork.checks.judge import judge_part
+from cogwork.checks.judging.judge import judge_part
 from cogwork.checks.keys import KEY_FILE, read_key
-from cogwork.checks.probe import probe, question
+from cogwork.checks.probing.probe import probe, question
 
 FOLDER = Path(__file__).parents[2] / "solutions" / "14_robot_arm"
 LIMITS = [

@@ -6,7 +6,7 @@ Only the names in `__all__`, imported from `cogwork.checks` itself, are public. 
 package are internal, and may change in any release.
 """
 
-from cogwork.checks.definitions import (
+from cogwork.checks.authoring.definitions import (
     Array,
     Choice,
     Design,

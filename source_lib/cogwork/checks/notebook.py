@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from cogwork.checks.forms import judge_form
-from cogwork.checks.judge import judge, judge_unseen
+from cogwork.checks.judging.forms import judge_form
+from cogwork.checks.judging.judge import judge, judge_unseen
 from cogwork.checks.keys import FORM_FILE, KEY_FILE, BadKey, Data, decode, read_key
-from cogwork.checks.probe import probe, question
+from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.verdict import Status, Verdict, card, markup
 
 

@@ -9,8 +9,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from cogwork.course.book import build, destination, lessons, pages
 from cogwork.course.book.links import broken_links
 from cogwork.course.errors import CourseError
-from cogwork.course.init import copy_missing
 from cogwork.course.layout import Course
+from cogwork.course.student.init import copy_missing
 
 
 def folder_of(root, files):

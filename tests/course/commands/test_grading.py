@@ -18,12 +18,12 @@ from nbgrader import nbgraderformat
 from nbgrader.api import Gradebook
 from nbgrader.utils import determine_grade
 
-from cogwork.course import masters
+from cogwork.course.authoring import masters
 from cogwork.course.grading import batch
-from cogwork.course.grading.gradebook import Book
 from cogwork.course.grading.lesson import read_lesson
-from cogwork.course.grading.running import Runner
-from cogwork.course.grading.workspace import hold, student_id
+from cogwork.course.grading.record.gradebook import Book
+from cogwork.course.grading.record.workspace import hold, student_id
+from cogwork.course.grading.run.running import Runner
 from cogwork.course.layout import Course
 
 pytestmark = pytest.mark.slow
@@ -331,7 +331,7 @@ def test_other_limits_regrade_and_unconfined_is_said_once(cogwork, monkeypatch):
             super().__init__(*arguments, **options)
             self.unconfined = "there is no bubblewrap"
 
-    monkeypatch.setattr("cogwork.course.grading.running.Runner", Unconfined)
+    monkeypatch.setattr("cogwork.course.grading.run.running.Runner", Unconfined)
     hand_in("ada", ratio="import time\ntime.sleep(3)\nratio = 4"), hand_in("bob")
     assert cogwork("grade", "1", "in", "--timeout", "1").text.count("unconfined") == 1
     assert standing("ada")[0] == "2"

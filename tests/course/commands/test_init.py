@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from cogwork.course import init
+from cogwork.course.student import init
 
 
 @pytest.fixture(params=["wheel", "checkout"])

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from cogwork.course import lab
+from cogwork.course.student import lab
 
 LESSON = "01_gears"
 

@@ -1,8 +1,8 @@
 import pytest
 from nbformat.v4 import new_code_cell
 
-from cogwork.course import progress
 from cogwork.course.errors import CourseError
+from cogwork.course.student import progress
 
 RIGHT = {"ratio": "ratio = 4", "inertia": "inertia = 16", "why": "Energy."}
 

@@ -5,8 +5,8 @@ from copy import copy
 from pathlib import Path
 from zipfile import ZipFile
 
+from cogwork.course.authoring.handout import write_zip
 from cogwork.course.errors import CourseError
-from cogwork.course.handout import write_zip
 from cogwork.course.layout import Course
 
 __all__ = ["COURSE_ZIP", "write"]

@@ -10,7 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from cogwork.course import masters
+from cogwork.course.authoring import masters
 from cogwork.course.layout import Course
 
 __all__ = ["readable", "write"]

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from cogwork.course.book.downloads import COURSE_ZIP
-from cogwork.course.init import packaged_course
 from cogwork.course.layout import Course
+from cogwork.course.student.init import packaged_course
 
 __all__ = ["parts", "write"]
 

@@ -12,15 +12,15 @@ import typer
 from cogwork.course.commands.options import Column, Fill, NoBrowser, Out, Port
 from cogwork.course.errors import CourseError
 from cogwork.course.grading.limits import Limits
-from cogwork.course.grading.workspace import Workspace, hold, require_usable
+from cogwork.course.grading.record.workspace import Workspace, hold, require_usable
 from cogwork.course.layout import Course
 from cogwork.course.terminal import UNFINISHED, counted, progress_bar, say
 
 if TYPE_CHECKING:
     from cogwork.course.grading.batch import Batch
-    from cogwork.course.grading.exports import Exported
-    from cogwork.course.grading.gradebook import Book
+    from cogwork.course.grading.export.exports import Exported
     from cogwork.course.grading.model import Submission
+    from cogwork.course.grading.record.gradebook import Book
 
 _OUT = Path("grading")
 _UNCONFINED = "Grading is unconfined: {}. The students' code runs with your own rights."
@@ -83,13 +83,13 @@ def grade(
     _require_sheet(fill, column, out)
 
     with _uncollected():
-        from cogwork.course.grading import summary
         from cogwork.course.grading.batch import Batch
-        from cogwork.course.grading.gradebook import Book
-        from cogwork.course.grading.intake import collect
+        from cogwork.course.grading.collect.intake import collect
+        from cogwork.course.grading.export import summary
         from cogwork.course.grading.lesson import read_lesson
-        from cogwork.course.grading.roster import read_roster
-        from cogwork.course.grading.running import Runner
+        from cogwork.course.grading.platforms.roster import read_roster
+        from cogwork.course.grading.record.gradebook import Book
+        from cogwork.course.grading.run.running import Runner
 
     enrolled = read_roster(roster) if roster else None
     with ExitStack() as stack:
@@ -128,7 +128,7 @@ def mark(out: Out = _OUT, no_browser: NoBrowser = False, port: Port = None) -> N
         say("Marks are saved as you give them. To stop and update the exports, press Ctrl+C here.")
 
     with hold(out) as space:
-        from cogwork.course.grading.formgrader import serve_formgrader
+        from cogwork.course.grading.record.formgrader import serve_formgrader
 
         serve_formgrader(space, port, not no_browser, announce)
         _refresh(space)
@@ -182,7 +182,7 @@ def _run(batch: "Batch", submissions: list["Submission"], jobs: int) -> int:
 def _export(
     space: Workspace, book: "Book", lessons: list[str], fill: Path | None, column: str | None
 ) -> "Exported":
-    from cogwork.course.grading import exports
+    from cogwork.course.grading.export import exports
 
     with progress_bar() as progress:
         progress.add_task("Exporting", total=None)
@@ -200,8 +200,8 @@ def _export(
 def _refresh(
     space: Workspace, lesson: str | None = None, fill: Path | None = None, column: str | None = None
 ) -> None:
-    from cogwork.course.grading import summary
-    from cogwork.course.grading.gradebook import Book
+    from cogwork.course.grading.export import summary
+    from cogwork.course.grading.record.gradebook import Book
 
     with closing(Book(space)) as book:
         lessons = [name for name in book.lesson_names() if lesson in (None, name)]

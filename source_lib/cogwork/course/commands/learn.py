@@ -13,7 +13,7 @@ from cogwork.course.layout import Course
 from cogwork.course.terminal import REFUSED, UNFINISHED, explain, plain, progress_bar, say, short
 
 if TYPE_CHECKING:
-    from cogwork.course.progress import Standing
+    from cogwork.course.student.progress import Standing
 
 _COLOURS = {
     "passed": "green",
@@ -26,7 +26,7 @@ _COLOURS = {
 
 def lab(no_browser: NoBrowser = False, port: Port = None) -> None:
     """Copy new lessons into work/ and open JupyterLab there. Your work is never overwritten."""
-    from cogwork.course.lab import hand_out, serve
+    from cogwork.course.student.lab import hand_out, serve
 
     course = Course.find()
     for handout in hand_out(course):
@@ -65,7 +65,7 @@ def check(
     In a lesson for credit, "formed" is an answer of the right form, which is judged when graded.
     Exits with 1 while any exercise is wrong or not tried, and with 2 if a notebook is unreadable.
     """
-    from cogwork.course.progress import find_notebooks, standings
+    from cogwork.course.student.progress import find_notebooks, standings
 
     paths = find_notebooks(notebooks or [])
     total: Counter[str] = Counter()

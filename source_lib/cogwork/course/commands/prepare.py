@@ -17,7 +17,7 @@ def init(
     ] = False,
 ) -> None:
     """Lay the course out in DIR. Files already there are left as they are."""
-    from cogwork.course.init import init as lay_out
+    from cogwork.course.student.init import init as lay_out
 
     count = len(lay_out(folder.expanduser(), instructor))
     if count:
@@ -59,7 +59,7 @@ def release(
         raise CourseError(
             f"--zip and --solutions are both {zip_file}. Give each a file of its own."
         )
-    from cogwork.course.release import release as make
+    from cogwork.course.authoring.release import release as make
 
     course = Course.find()
     names = sorted({course.lesson(given) for given in lessons}) if lessons else None
@@ -76,13 +76,13 @@ def release(
 
     names = names or course.master_names()
     if zip_file:
-        from cogwork.course.handout import write_zip
+        from cogwork.course.authoring.handout import write_zip
 
         write_zip(course, names, zip_file, for_credit=for_credit)
         purpose = "credit" if for_credit else "practice"
         say(f"Wrote {zip_file}, with {counted(len(names), 'lesson')} for {purpose}.")
     if solutions:
-        from cogwork.course.worked import write_solutions
+        from cogwork.course.pages.worked import write_solutions
 
         write_solutions(course, names, solutions)
         say(f"Wrote {solutions}, with the solutions of {counted(len(names), 'lesson')}.")

@@ -8,18 +8,18 @@ from itertools import islice
 
 from nbformat import NotebookNode
 
-from cogwork.course import masters
+from cogwork.course.authoring import masters
 from cogwork.course.files import PICTURES, course_files, replace_file
-from cogwork.course.grading import fingerprints
-from cogwork.course.grading.autograded import for_marking, rubrics
-from cogwork.course.grading.entry import Result
-from cogwork.course.grading.gradebook import Book
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.limits import Limits
 from cogwork.course.grading.model import Submission, Ungradable
-from cogwork.course.grading.rebuild import rebuild
-from cogwork.course.grading.running import Runner
-from cogwork.course.grading.workspace import Workspace
+from cogwork.course.grading.rebuild.choosing import rebuild
+from cogwork.course.grading.record import fingerprints
+from cogwork.course.grading.record.autograded import for_marking, rubrics
+from cogwork.course.grading.record.entry import Result
+from cogwork.course.grading.record.gradebook import Book
+from cogwork.course.grading.record.workspace import Workspace
+from cogwork.course.grading.run.running import Runner
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ from nbgrader.preprocessors import (
 )
 
 from cogwork.checks.keys import Data
-from cogwork.course import masters
+from cogwork.course.authoring import masters
+from cogwork.course.authoring.release import read_config, read_definitions, refuse_to
 from cogwork.course.errors import CourseError
 from cogwork.course.layout import Course
-from cogwork.course.release import read_config, read_definitions, refuse_to
 
 _STUDENT_FORM = (LockCells, ClearSolutions, ClearOutput, ClearHiddenTests, ComputeChecksums)
 

@@ -1,0 +1,1 @@
+"""What an author defines, and how that is compiled to plain data."""

@@ -1,0 +1,165 @@
+"""Call a student's function, and say in their terms what went wrong."""
+
+import dis
+import inspect
+import linecache
+import re
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from cogwork.checks.keys import Data
+from cogwork.checks.probing.packing import unpack
+from cogwork.checks.probing.reading import Slip, Untried, read_numbers
+
+
+def call_on_cases(function: Any, ask: Data) -> list[list[Any]]:
+    """For each case, the list of what the function returns."""
+    if function is ... or _is_empty(function):
+        raise Untried
+    if not callable(function):
+        raise Slip("not a function", "should be a function, made with `def`.")
+    _require_arguments(function, ask["arguments"])
+    return [_outputs(_call(function, unpack(case), ask["forbid"]), ask) for case in ask["cases"]]
+
+
+def slip_in_order(function: Any, arguments: list[str]) -> Slip | None:
+    """The slip, if the function takes the right arguments in another order."""
+    taken = list(inspect.signature(function).parameters) if inspect.isfunction(function) else []
+    if taken != arguments and sorted(taken) == sorted(arguments):
+        return Slip("wrong arguments", f"must take `({', '.join(arguments)})`, in that order.")
+    return None
+
+
+def _is_empty(function: Any) -> bool:
+    if not inspect.isfunction(function):
+        return False
+    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+    steps = dis.get_instructions(function)
+    return all(s.opname in idle and ("CONST" not in s.opname or s.argval is None) for s in steps)
+
+
+def _require_arguments(function: Callable[..., Any], arguments: list[str]) -> None:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        raise Slip("wrong arguments", f"must take `({', '.join(arguments)})`.") from None
+    except ValueError:  # Some built-in functions have no signature.
+        pass
+
+
+def _call(function: Callable[..., Any], arguments: list[Any], forbid: list[str]) -> Any:
+    with _watching(forbid) as borrowed:
+        try:
+            result = function(*arguments)
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            if _is_placeholder(error):
+                raise Untried from None
+            raise Slip("error in function", _explain(error, function)) from None
+    if borrowed:
+        raise Slip(
+            "library call",
+            f"calls the library's `{borrowed[0]}`, which does the work that this exercise asks of "
+            "you. Write the steps out yourself.",
+        )
+    return result
+
+
+def _is_placeholder(error: BaseException) -> bool:
+    """Whether the error comes of a `...` or a bare `raise NotImplementedError` left in place."""
+    if isinstance(error, NotImplementedError):
+        return not error.args
+    return isinstance(error, TypeError) and "'ellipsis'" in str(error)
+
+
+@cache
+def _public_path(name: str) -> str:
+    """A name without its private modules, as in numpy.linalg._linalg.solve, and with a last dot."""
+    return re.sub(r"\._\w+(?=\.)", "", name) + "."
+
+
+@contextmanager
+def _watching(forbid: list[str]) -> Iterator[list[str]]:
+    """Collect calls of forbidden routines. A profiler sees them under any alias."""
+    borrowed: list[str] = []
+
+    def watch(frame: FrameType, event: str, _: Any) -> None:
+        if event == "call":
+            name = frame.f_code.co_qualname
+            path = _public_path(f"{frame.f_globals.get('__name__')}.{name}")
+            if path.startswith(prefixes):
+                if name.startswith("_") and "self" in frame.f_locals:  # a dataclass's __init__
+                    name = type(frame.f_locals["self"]).__name__
+                borrowed.append(name.partition("._")[0])
+
+    if not forbid:
+        yield borrowed
+        return
+    prefixes = tuple(map(_public_path, forbid))
+    previous = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        yield borrowed
+    finally:
+        # A profiler written in C cannot be put back from Python.
+        sys.setprofile(previous if callable(previous) else None)
+
+
+def _explain(error: BaseException, function: Callable[..., Any]) -> str:
+    what = f"stopped with {type(error).__name__}: {str(error)[:300]}".rstrip(": ")
+    if isinstance(error, KeyboardInterrupt):
+        what = "was interrupted. Does a loop never end?"
+    theirs = getattr(function, "__globals__", None)  # A wrapped function has none.
+    lines = [
+        (frame, number)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is theirs or frame.f_globals.get("__name__") == "__main__"
+    ]
+    if not lines:
+        return what
+    frame, number = lines[-1]
+    line = linecache.getline(frame.f_code.co_filename, number).strip()
+    return f"{what}\nIn `{frame.f_code.co_name}`, line {number}" + (f": `{line}`" if line else "")
+
+
+def _outputs(result: Any, ask: Data) -> list[Any]:
+    names = ask["returns"]
+    if result is None:
+        raise Slip("None", "returns `None`. Is a `return` missing, or a `print` in its place?")
+    if result is ...:
+        raise Untried
+    if not names:
+        return [_only_output(result, ask["unit"])]
+    if hasattr(result, "units"):
+        result = _numbers(result, ask["unit"], "returns something that")
+    if hasattr(result, "tolist"):
+        result = np.array(result, dtype=object).squeeze().tolist()
+    if not isinstance(result, list | tuple) or len(result) != len(names):
+        raise Slip("wrong shape", f"must return {len(names)} things: `{', '.join(names)}`.")
+    return [
+        _numbers(output, ask["unit"], f"returns a value for `{name}` that")
+        for name, output in zip(names, result, strict=True)
+    ]
+
+
+def _only_output(result: Any, unit: str) -> Any:
+    try:
+        return _numbers(result, unit, "returns something that")
+    except Slip as slip:
+        if slip.name != "wrong shape" or not isinstance(result, tuple) or len(result) < 2:
+            raise
+        text = f"returns {len(result)} separate things, and should return one number or one array."
+        raise Slip("wrong shape", text) from None
+
+
+def _numbers(output: Any, unit: str, subject: str) -> Any:
+    try:
+        return read_numbers(output, unit).tolist()
+    except Slip as slip:
+        raise Slip(slip.name, f"{subject} {slip.text}") from None

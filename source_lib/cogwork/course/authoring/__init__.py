@@ -1,0 +1,1 @@
+"""What an author does: check the masters, release them, and hand them out."""

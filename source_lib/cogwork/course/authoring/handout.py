@@ -1,0 +1,134 @@
+"""A zip of chosen lessons that a student unpacks and starts with `python start.py`."""
+
+import zipfile
+import zlib
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cogwork.checks import keys
+from cogwork.checks.judging.forms import form_key
+from cogwork.course.errors import CourseError
+from cogwork.course.files import PACKAGE, course_files
+from cogwork.course.layout import Course
+
+# In each lesson of a zip: the name of its key. Unpacking cannot remove the key of an earlier zip.
+KEY_SENT = ".key-sent"
+
+_STARTER = ["start.py", "pyproject.toml", "hatch_build.py", "LICENSE"]
+# What hatch_build.py adds to a wheel. The first holds the masters.
+_NOT_LIBRARY = ("_course", "_starter")
+
+_README = """\
+# Cogwork
+
+A Jupyter course on geared mechanisms. You need Python 3.11 or newer. In this folder, type:
+
+    python start.py
+
+The first start installs the course, which needs the internet and a few minutes. Every start copies
+new lessons into `work/` and opens JupyterLab there. Your answers are in `work/`, and nowhere else.
+
+## Hand in
+
+Save, run `python start.py check`, and hand in the lesson's notebook from `work/`.
+In a lesson that is for credit, a check says only whether an answer is well formed.
+
+## Add the next lessons
+
+Keep this one folder for the whole course. When you get another zip, type here:
+
+    python start.py add PATH
+
+PATH is the new zip, or the folder that your computer unpacked it into. Unpacking the zip over this
+folder does the same. Neither touches `work/`. A link to a lesson works once you have that lesson.
+"""
+
+
+def write_zip(
+    course: Course, lessons: Iterable[str] | None, target: Path, for_credit: bool = False
+) -> list[str]:
+    """Write the zip of the lessons (all, for None), and return their names.
+
+    The same lessons and library give the same bytes. `for_credit` puts a key that knows only the
+    answers' forms in place of the practice key.
+    """
+    from cogwork.course.authoring.release import release  # nbgrader is slow to import.
+
+    given = course.master_names() if lessons is None else lessons
+    names = sorted({course.lesson(lesson) for lesson in given})
+    if not names:
+        raise CourseError("There is no lesson to put in the zip. Name one that has a master.")
+    _require_free(course, target)
+    if changes := release(course, names, check=True):
+        raise CourseError(
+            f"No zip was written: {changes[0].path.as_posix()} is out of date with its master. "
+            "Run `cogwork release` first."
+        )
+    files = _program()
+    for name in names:
+        content = _lesson(course.lessons / name, for_credit)
+        files |= {f"lessons/{name}/{path}": data for path, data in content.items()}
+    _write(files, target)
+    return names
+
+
+def _require_free(course: Course, target: Path) -> None:
+    for folder in (course.lessons, course.solutions, PACKAGE):
+        if target.resolve().is_relative_to(folder.resolve()):
+            raise CourseError(f"{target} is inside {folder.name}/. Put the zip somewhere else.")
+    if target.exists() and not _is_handout(target):
+        raise CourseError(f"{target} exists, and is not a zip of lessons. Choose another name.")
+
+
+def _is_handout(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            tops = {name.partition("/")[0] for name in archive.namelist()}
+    except (OSError, zipfile.BadZipFile):
+        return False
+    return tops == {*_STARTER, "README.md", "lessons", "source_lib"}
+
+
+def _program() -> dict[str, bytes]:
+    """This package and what installs it, from inside a wheel or from around a checkout."""
+    for root in (PACKAGE / "_starter", PACKAGE.parent.parent):
+        if all((root / name).is_file() for name in _STARTER):
+            break
+    else:
+        raise CourseError(f"The package in {PACKAGE} has no start.py. Install cogwork again.")
+    files = {name: (root / name).read_bytes() for name in _STARTER}
+    for path in course_files(PACKAGE):
+        if path.parts[0] not in _NOT_LIBRARY:
+            files[f"source_lib/cogwork/{path.as_posix()}"] = (PACKAGE / path).read_bytes()
+    return files | {"README.md": _README.encode()}
+
+
+def _lesson(folder: Path, for_credit: bool) -> dict[str, bytes]:
+    # Links to lessons not yet sent stay: a student's copy is never rewritten when those arrive.
+    files = {path.as_posix(): (folder / path).read_bytes() for path in course_files(folder)}
+    if for_credit:
+        del files[keys.KEY_FILE]
+        form = form_key(keys.read_key(folder / keys.KEY_FILE))
+        files[keys.FORM_FILE] = f"{keys.encode(form)}\n".encode()
+    return files | {KEY_SENT: (keys.FORM_FILE if for_credit else keys.KEY_FILE).encode()}
+
+
+def _write(files: dict[str, bytes], target: Path) -> None:
+    # No folder encloses the files: dropped on its namesake, it would replace it, work and all.
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".writing-", dir=target.parent) as scratch:
+        staged = Path(scratch, target.name)
+        with zipfile.ZipFile(staged, "w") as archive:
+            for name, content in sorted(files.items()):
+                entry = zipfile.ZipInfo(name, _date_of(content))
+                entry.create_system, entry.external_attr = 3, 0o100644 << 16  # as on Unix
+                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+        staged.replace(target)
+
+
+def _date_of(content: bytes) -> tuple[int, int, int, int, int, int]:
+    """A date set by the content. With a fixed one, Python could keep a changed file's bytecode."""
+    date = datetime(2020, 1, 1) + timedelta(seconds=2 * (zlib.crc32(content) % 10**7))
+    return date.year, date.month, date.day, date.hour, date.minute, date.second

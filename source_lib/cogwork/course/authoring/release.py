@@ -1,0 +1,247 @@
+"""Masters to lessons/, through nbgrader."""
+
+import logging
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from logging.handlers import BufferingHandler
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from cogwork.checks import keys
+from cogwork.checks.authoring.compiling import DefinitionError, compile_file
+from cogwork.course.authoring import masters
+from cogwork.course.errors import CourseError
+from cogwork.course.files import course_files, is_litter, replace_file
+from cogwork.course.layout import Course
+
+# What each file should hold; None for a file that should not exist.
+Files = dict[Path, bytes | None]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A file, relative to the course's root, that release changed or would change."""
+
+    path: Path
+    action: Literal["added", "updated", "removed"]
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.path.as_posix()}"
+
+
+def release(
+    course: Course, lessons: Iterable[str] | None = None, check: bool = False
+) -> list[Change]:
+    """Bring keys, hidden tests and lessons/ up to date with the masters; return what differed.
+
+    With `lessons`, the others are neither read nor touched. With `check`, nothing is written.
+    A master that is unfit raises CourseError, and lessons/ is then left as it was.
+    """
+    config = read_config(course)
+    names = _masters(course, lessons)
+    notebooks, sources = _compile(course, names)
+    # A master cannot be run without its key, so the key is written before outputs are asked for.
+    changes = _sync(course, sources, check)
+    refuse_to(
+        "released", [p for name in names for p in masters.output_problems(name, notebooks[name])]
+    )
+
+    covered = course.lesson_names() if lessons is None else names
+    old: Files = {path: None for name in covered for path in _files(course.lessons / name)}
+    changes += _sync(course, old | _generate(course, config, names, sources), check)
+    if not check:
+        for name in set(covered) - set(names):
+            shutil.rmtree(course.lessons / name)
+    return changes
+
+
+def prepare(course: Course, lessons: Iterable[str] | None = None) -> list[Change]:
+    """The first half of `release`: write the keys and hidden tests that masters need to run."""
+    _, sources = _compile(course, _masters(course, lessons))
+    return _sync(course, sources, check=False)
+
+
+def _masters(course: Course, lessons: Iterable[str] | None) -> list[str]:
+    every = course.master_names()
+    if not every:
+        raise CourseError(
+            f"There are no masters in {course.solutions}. "
+            "`cogwork init DIR --instructor` lays out a course that has them."
+        )
+    names = every if lessons is None else sorted({course.lesson(given) for given in lessons})
+    problems = [
+        f"{name} has the same number as {other}. Renumber one of them."
+        for name in names
+        for other in every
+        if name != other and name[:2] == other[:2]
+    ]
+    if lessons is None:
+        folders = {path.parent.name for path in course.solutions.glob("*/*.ipynb")}
+        problems += [
+            f"solutions/{name} is not named like a lesson. Name it NN_name, or move it out."
+            for name in sorted(folders - set(every))
+            if not is_litter(Path(name))
+        ]
+    refuse_to("released", problems)
+    return names
+
+
+def refuse_to(done: str, problems: list[str]) -> None:
+    """Raise if a master has problems. `done` is what therefore cannot be: "released"."""
+    if problems:
+        raise CourseError("\n".join([f"Nothing was {done}.", *(f"- {p}" for p in problems)]))
+
+
+def _compile(course: Course, names: list[str]) -> tuple[dict[str, NotebookNode], Files]:
+    """Each master, validated and with its hidden tests, and the files to keep in solutions/."""
+    notebooks: dict[str, NotebookNode] = {}
+    files: Files = {}
+    problems: list[str] = []
+    for name in names:
+        try:
+            notebook = notebooks[name] = masters.read_master(course.master(name))
+            practice, unseen = read_definitions(course.solutions / name)
+        except CourseError as error:
+            problems.append(str(error))
+            continue
+        if found := masters.problems(course.solutions / name, notebook, practice["exercises"]):
+            problems += found
+            continue
+        _write_test_cells(notebook, unseen)
+        files[course.master(name)] = (nbformat.v4.writes(notebook) + "\n").encode()
+        key = course.solutions / name / keys.KEY_FILE
+        files[key] = _key_bytes(key, practice)
+    refuse_to("released", problems)
+    return notebooks, files
+
+
+def read_definitions(folder: Path) -> tuple[dict[str, Any], Mapping[str, Any]]:
+    """A lesson's practice key and unseen cases, compiled afresh."""
+    path = folder / masters.EXERCISES_FILE
+    if not path.is_file():
+        raise CourseError(f"{folder.name} has no {path.name}. Define its exercises in that file.")
+    try:
+        compiled = compile_file(path)
+    except DefinitionError as error:
+        raise CourseError(f"{folder.name}, {path.name}: {error}") from None
+    return compiled.practice, compiled.unseen
+
+
+def _write_test_cells(notebook: NotebookNode, unseen: Mapping[str, Any]) -> None:
+    for cell in notebook.cells:
+        if masters.role(cell) == "test":
+            exercise = cell.id.removesuffix("-check")
+            blob = (
+                _blob(masters.unseen_blob(cell), unseen[exercise]) if exercise in unseen else None
+            )
+            cell.source = masters.check_source(exercise, blob)
+
+
+def _blob(old: str | None, cases: Any) -> str:
+    """Keep the old text if it is right: the last digits of a reference differ between machines."""
+    with suppress(keys.BadKey):
+        if old is not None and keys.same(keys.decode(old), cases):
+            return old
+    return keys.encode(cases)
+
+
+def _key_bytes(path: Path, practice: dict[str, Any]) -> bytes:
+    with suppress(keys.BadKey, FileNotFoundError):
+        if keys.same(keys.read_key(path), practice):
+            return path.read_bytes()
+    with TemporaryDirectory() as folder:
+        keys.write_key(fresh := Path(folder, path.name), practice)
+        return fresh.read_bytes()
+
+
+def read_config(course: Course) -> Config:
+    """The course's settings for nbgrader."""
+    if not course.config.is_file():
+        raise CourseError(
+            f"{course.config} is missing. Restore it, or copy it from a course laid out by "
+            "`cogwork init DIR --instructor`."
+        )
+    try:
+        return PyFileConfigLoader(str(course.config)).load_config()
+    except Exception as error:  # the file is the instructor's own Python
+        raise CourseError(f"{course.config} does not run: {error!r}. Mend that line.") from None
+
+
+def _generate(course: Course, config: Config, names: list[str], sources: Files) -> Files:
+    """What nbgrader makes of the masters. It works on a copy, so a failure deletes nothing."""
+    if not names:
+        return {}
+    with TemporaryDirectory() as folder:
+        copy = Course(Path(folder).resolve())
+        for name in names:
+            for path in _files(course.solutions / name):
+                replace_file(copy.root / path.relative_to(course.root), path.read_bytes())
+        for path, content in sources.items():
+            _write(copy.root / path.relative_to(course.root), content)
+        _run_nbgrader(copy, config)
+        made = {path.relative_to(copy.root): path.read_bytes() for path in _files(copy.lessons)}
+    if not made or any(path.name == masters.EXERCISES_FILE for path in made):
+        raise CourseError(
+            f"{course.config} must set CourseDirectory.release_directory to 'lessons' and keep "
+            f"{masters.EXERCISES_FILE} in CourseDirectory.ignore. Restore those settings."
+        )
+    return {course.root / path: content for path, content in made.items()}
+
+
+def _run_nbgrader(course: Course, config: Config) -> None:
+    config.CourseDirectory.root = str(course.root)
+    config.CourseDirectory.assignment_id = "*"
+    # The two settings behind `nbgrader generate_assignment --no-db`.
+    config.GenerateAssignment.no_database = True
+    config.SaveCells.enabled = False
+    log, errors = logging.Logger("nbgrader", logging.ERROR), BufferingHandler(capacity=10_000)
+    log.addHandler(errors)
+    try:
+        GenerateAssignment(CourseDirectory(config=config), config=config, log=log).start()
+    except NbGraderException:
+        last_lines = [record.getMessage().strip().split("\n")[-1] for record in errors.buffer]
+        said = "\n".join(last_lines).replace(str(course.root), ".")
+        raise CourseError(f"Nothing was released. nbgrader refused a master:\n{said}") from None
+
+
+def _files(folder: Path) -> list[Path]:
+    return [folder / name for name in course_files(folder)]
+
+
+def _sync(course: Course, files: Files, check: bool) -> list[Change]:
+    changes = []
+    for path, content in sorted(files.items()):
+        old = path.read_bytes() if path.is_file() else None
+        if old is None or content is None:
+            action: Literal["added", "updated", "removed"] = "added" if old is None else "removed"
+        elif _same_content(path, old, content):
+            continue
+        else:
+            action = "updated"
+        changes.append(Change(path.relative_to(course.root), action))
+        if not check:
+            _write(path, content)
+    return changes
+
+
+def _same_content(path: Path, old: bytes, new: bytes) -> bool:
+    # On Windows, git and nbgrader may each write these two kinds of file with CRLF.
+    if path.suffix == ".ipynb" or path.name == keys.KEY_FILE:
+        return old.splitlines() == new.splitlines()
+    return old == new
+
+
+def _write(path: Path, content: bytes | None) -> None:
+    if content is None:
+        path.unlink()
+    else:
+        replace_file(path, content)

@@ -1,0 +1,1 @@
+"""Find who handed in which files, and read them."""

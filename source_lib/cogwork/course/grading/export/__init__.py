@@ -1,0 +1,1 @@
+"""Write grades, feedback and reports from the gradebook."""

@@ -1,0 +1,124 @@
+"""A class's results in one lesson, on a page that names nobody and can be shown in a lecture."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cogwork.checks.verdict import Status, Verdict
+from cogwork.course.grading.lesson import Lesson, Task
+from cogwork.course.grading.model import Mark, Record
+from cogwork.course.pages.rendering import page
+
+MAX_BARS = 26
+_OUTCOMES = (Status.PASSED, Status.WRONG, Status.SLIP, Status.UNTRIED)
+
+
+@dataclass
+class _Tally:
+    """Who went wrong in one way, and by exercise how many did and which hints they got."""
+
+    students: set[int] = field(default_factory=set)
+    places: Counter[str] = field(default_factory=Counter)
+    hints: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+
+def class_report(lesson: Lesson, records: Iterable[Record]) -> str:
+    """The commonest mistakes, the spread of scores and each exercise's pass rate."""
+    handed_in = [record for record in records if record.lesson == lesson.name]
+    scored = [record for record in handed_in if record.score is not None]
+    scores = [record.score or 0 for record in scored]
+    marks = defaultdict(list)
+    for record in scored:
+        for mark in record.marks:
+            marks[mark.exercise].append(mark)
+    return page(
+        "report.html",
+        title=lesson.title,
+        max_score=lesson.max_score,
+        scored=len(scored),
+        failed=len(handed_in) - len(scored),
+        review=sum(record.status == "review" for record in scored),
+        late=sum(record.late for record in handed_in),
+        unmarked=sum(record.unmarked for record in scored),
+        spread=_spread(scores, lesson.max_score) if scores else None,
+        exercises=[_exercise(task, marks[task.id]) for task in lesson.tasks.values()],
+        **_mistakes(lesson, scored),
+    )
+
+
+def _spread(scores: Sequence[float], max_score: float) -> dict[str, object]:
+    """Bars of whole points, and where a score lies along them, in per cent."""
+    top = max(max_score, *scores)  # Extra credit can pass the maximum.
+    step = math.ceil((top + 1) / MAX_BARS)
+    bars = int(top // step) + 1
+    counts = Counter(int(max(score, 0) // step) for score in scores)
+    quartiles = np.percentile(scores, [25, 50, 75]).tolist()
+    return {
+        "step": step,
+        "counts": [counts[bar] for bar in range(bars)],
+        "quartiles": quartiles,
+        "places": [100 * (max(score, 0) + 0.5) / (bars * step) for score in quartiles],
+    }
+
+
+def _exercise(task: Task, marks: Sequence[Mark]) -> dict[str, object]:
+    outcomes = Counter(mark.verdict.status for mark in marks if mark.verdict)
+    points = [mark.points for mark in marks if mark.points is not None]
+    return {
+        "title": task.title,
+        "worth": task.points,
+        "outcomes": {str(status): outcomes[status] for status in _OUTCOMES},
+        "judged": outcomes.total(),
+        "mean": sum(points) / len(points) if points else None,
+        "waiting": len(marks) - len(points),
+    }
+
+
+def _mistakes(lesson: Lesson, records: Sequence[Record]) -> dict[str, list[tuple[str, _Tally]]]:
+    """Named mistakes, slips and unforeseen errors, each with the commonest first.
+
+    Hints come from the lesson: a verdict's own message can quote the student.
+    """
+    kinds: dict[str, dict[str, _Tally]] = {"named": {}, "slips": {}, "unforeseen": {}}
+    names = {word for r in records for word in re.findall(r"\w{3,}", r.person.name.lower())}
+    for student, record in enumerate(records):
+        for mark in record.marks:
+            task, verdict = lesson.tasks.get(mark.exercise), mark.verdict
+            if not task or not verdict or verdict.status not in (Status.WRONG, Status.SLIP):
+                continue
+            if hint := _hint(task, verdict):
+                kind, name = "named", verdict.mistake
+            elif verdict.status == Status.SLIP:
+                kind, name = "slips", _slip_name(verdict.mistake, names)
+            else:
+                kind, name = "unforeseen", verdict.mistake or "no pattern found"
+            tally = kinds[kind].setdefault(name, _Tally())
+            tally.students.add(student)
+            tally.places[task.title] += 1
+            tally.hints[task.title][hint] += 1
+    return {
+        kind: sorted(tallies.items(), key=lambda item: (-len(item[1].students), item[0]))
+        for kind, tallies in kinds.items()
+    }
+
+
+def _hint(task: Task, verdict: Verdict) -> str:
+    """The author's hint. A name is not enough, since the checks infer some, such as "sign"."""
+    for part in task.key["parts"]:
+        for mistake in part["mistakes"]:
+            if mistake["name"] == verdict.mistake and mistake["hint"] in verdict.message:
+                return mistake["hint"]
+        for limit in part.get("limits", ()):
+            if limit["name"] == verdict.mistake:
+                return limit["hint"] or "This was the limit most exceeded."
+    return ""
+
+
+def _slip_name(name: str, students: set[str]) -> str:
+    """A slip is named in the student's own process, so it could say anything."""
+    is_plain = re.fullmatch("None|[a-z ]{1,30}", name) and students.isdisjoint(name.split())
+    return name if is_plain else "other"

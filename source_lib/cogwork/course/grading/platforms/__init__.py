@@ -1,0 +1,1 @@
+"""Rosters and grade sheets, as Canvas, Moodle and spreadsheets write them."""

@@ -1,0 +1,80 @@
+"""Which row of a sheet a student who handed in could be."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from cogwork.course.grading.model import Person
+from cogwork.course.grading.platforms.sheets import Line
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A student's row. `ids` are their logins, numbers and addresses."""
+
+    person: Person
+    ids: tuple[str, ...]
+    line: Line
+
+
+def candidates(entries: Iterable[Entry], people: Iterable[Person]) -> dict[Person, list[Entry]]:
+    """For each person, the rows that fit by the surest evidence that fits any."""
+    index: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        ids = [*entry.ids, *(text.partition("@")[0] for text in entry.ids)]
+        for clue in set(_clues(entry.person, ids, entry.person.name, any_order=True)):
+            index[clue].append(entry)
+
+    def fits(person: Person) -> list[Entry]:
+        ids = {"": [person.student], "canvas": [person.platform_id], "moodle": []}[person.platform]
+        for clue in _clues(person, ids, person.name or person.student, any_order=False):
+            if rows := [row for row in index.get(clue, []) if _may_be(person, row.person)]:
+                return rows
+        return []
+
+    return {person: fits(person) for person in people}
+
+
+def label(person: Person) -> str:
+    """How a note names someone, so that two students of one name can be told apart."""
+    if person.name and person.platform_id:
+        return f"{person.name} ({person.platform_id})"
+    return person.student
+
+
+def folded(text: str) -> str:
+    """In lower case, without accents.
+
+    >>> folded("Zoë")
+    'zoe'
+    """
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _clues(person: Person, ids: list[str], name: str, any_order: bool) -> list[tuple[str, str]]:
+    """The surest first. Canvas runs a name together, family name first."""
+    words = re.findall(r"[^\W_]+", name.casefold())
+    turns = range(len(words) if any_order else 1)
+    names = ["".join(words[turn:] + words[:turn]) for turn in turns]
+    clues = [
+        (f"{person.platform} id and name", person.platform_id and f"{person.platform_id} {name}"),
+        ("canvas id", person.platform_id if person.platform == "canvas" else ""),
+        *(("id", text) for text in ids),
+        *(("id in any case", text.casefold()) for text in ids),
+        # A spreadsheet drops leading zeros.
+        *(("number", text.lstrip("0")) for text in ids if text.isdigit()),
+        ("name as written", name),
+        *(("name", text) for text in names),
+        *(("name without accents", folded(text)) for text in names),
+        ("moodle id", person.platform_id if person.platform == "moodle" else ""),
+    ]
+    return [clue for clue in clues if clue[1]]
+
+
+def _may_be(person: Person, listed: Person) -> bool:
+    """A Canvas id is for life, whereas Moodle numbers its participants anew for each assignment."""
+    both_canvas = person.platform == listed.platform == "canvas" and listed.platform_id
+    return not both_canvas or person.platform_id == listed.platform_id

@@ -1,0 +1,201 @@
+"""Who is in the class, from a list of names, a table, a Canvas gradebook or a Moodle worksheet."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from cogwork.course.errors import CourseError
+from cogwork.course.grading.model import Person, Record
+from cogwork.course.grading.platforms.matching import Entry, candidates, folded, label
+from cogwork.course.grading.platforms.sheets import Line, Sheet, read_sheet
+
+# Headings, in lower case and without accents, spaces or punctuation.
+_HEADINGS = {
+    "first": r"(first|given|fore|preferred)names?|first|vorname|prenom",
+    "last": r"(last|family|sur)names?|last|nachname|familienname|nomdefamille|apellidos?",
+    "name": r"(student|full|display|sortable)?s?names?|students?|nom|nombre|nomcomplet|姓名|氏名",
+    "id": r"(student|sis|sisuser|sislogin|user|net|login|canvas)?(id|idnumber)|login|username|user"
+    r"|student(number|no)|identifier|matrikel(nummer|nr)|matricule|学号",
+    "email": r"(student)?e?mail(address|adresse)?|courriel|correo",
+}
+_PARTICIPANT = re.compile(r"([^\W\d][^\d@]*?)(\d+)")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The students' rows of a platform's file."""
+
+    platform: Literal["canvas", "moodle"]
+    header: Line
+    entries: tuple[Entry, ...]
+
+
+@dataclass(frozen=True)
+class Roster:
+    """A class. Where a name fits several students, none is taken to have handed in."""
+
+    entries: tuple[Entry, ...]
+
+    def absent(self, records: Iterable[Record]) -> list[Person]:
+        """Those on the roster who are not known to have handed anything in."""
+        present = {entry for fits in self._settled(records).values() for entry in fits}
+        return [entry.person for entry in self.entries if entry not in present]
+
+    def strangers(self, records: Iterable[Record]) -> list[Person]:
+        """Those who handed in, and cannot be placed on the roster."""
+        return [person for person, fits in self._settled(records).items() if not fits]
+
+    def doubts(self, records: Iterable[Record]) -> list[str]:
+        """A message for each of the strangers who fits more than one row."""
+        records = list(records)
+        fits = candidates(self.entries, (record.person for record in records))
+        return [
+            f"{label(person)} could be the roster's row "
+            f"{' or '.join(str(entry.line.number) for entry in fits[person])}. "
+            "Name the submission by the student's id."
+            for person in self.strangers(records)
+            if fits[person]
+        ]
+
+    def _settled(self, records: Iterable[Record]) -> dict[Person, list[Entry]]:
+        fits = candidates(self.entries, (record.person for record in records))
+        # When two students of one name have both handed in, which is which does not matter here.
+        return {
+            person: rows if len(rows) < 2 or list(fits.values()).count(rows) >= len(rows) else []
+            for person, rows in fits.items()
+        }
+
+
+def read_roster(path: Path) -> Roster:
+    sheet = read_sheet(path)
+    listing = platform_listing(sheet)
+    entries = listing.entries if listing else _table_entries(sheet)
+    if not entries:
+        raise CourseError(f"{path} lists no students. Give each a row under the headings.")
+    return Roster(entries)
+
+
+def platform_listing(sheet: Sheet) -> Listing | None:
+    """The students in a Canvas gradebook or Moodle worksheet, or None for any other sheet."""
+    for index, header in enumerate(sheet.lines[:20]):
+        below = [line for line in sheet.lines[index + 1 :] if line.texts != header.texts]
+        if listing := _canvas(header, below) or _moodle(header, below):
+            _refuse_misfits(sheet, header, below)
+            return listing
+    return None
+
+
+def _canvas(header: Line, below: list[Line]) -> Listing | None:
+    keys = [_key(text) for text in header.texts]
+    has_own_columns = "sisloginid" in keys or "sisuserid" in keys
+    has_assignment = any(re.search(r"\(\d+\)$", text) for text in header.texts)
+    if "id" not in keys or not (has_own_columns or has_assignment):
+        return None
+    column = keys.index("id")
+    names = [i for i, key in enumerate(keys) if key in ("student", "lastname", "firstname")]
+    others = [i for i, key in enumerate(keys) if key.startswith("sis") or key == "integrationid"]
+    entries = []
+    for line in below:
+        name, canvas_id = ", ".join(line.at(i) for i in names or [0]), line.at(column)
+        is_test_student = name in ("Student, Test", "Test Student")
+        if (canvas_id or any(map(line.at, others))) and not is_test_student:
+            person = Person(f"{name}_{canvas_id}", name, "canvas", canvas_id)
+            entries.append(Entry(person, (*map(line.at, others), canvas_id), line))
+    return Listing("canvas", header, tuple(entries))
+
+
+def _moodle(header: Line, below: list[Line]) -> Listing | None:
+    """In any language, each row starts with one and the same word, and then a number."""
+    keys = [_key(text) for text in header.texts]
+    first = keys.index("identifier" if "identifier" in keys else next(filter(None, keys), ""))
+    rows = [(line, match) for line in below if (match := _PARTICIPANT.fullmatch(line.at(first)))]
+    words = {match[1] for _, match in rows}
+    if len(words) != 1 or 2 * len(rows) <= len(below) or _PARTICIPANT.fullmatch(header.at(first)):
+        return None
+    if rows[0][0] is not below[0]:
+        return None
+    word, width = words.pop(), sum(map(bool, header.texts))
+    # A student number may start with a letter or two, but hardly with a long word.
+    is_wordlike = len(word) > 7 or word.endswith(" ") or not word.isascii()
+    if word != "Participant " and not (is_wordlike and width >= 6):
+        return None
+    # With anonymous marking there is no name, and the status comes second.
+    named = keys.index("fullname") if "fullname" in keys else first + 1
+    is_named = _key(header.at(named)) not in ("status", "statut", "estado", "stato")
+    entries = []
+    for line, match in rows:
+        name = line.at(named if is_named else first)
+        ids = [
+            text
+            for heading, text in zip(header.texts, line.texts, strict=False)
+            if (_kind(heading) == "id" and text != match[0]) or re.fullmatch(r"\S+@\S+", text)
+        ]
+        entries.append(Entry(Person(f"{name}_{match[2]}", name, "moodle", match[2]), (*ids,), line))
+    return Listing("moodle", header, tuple(entries))
+
+
+def _table_entries(sheet: Sheet) -> tuple[Entry, ...]:
+    header = max(sheet.lines[:20], key=lambda line: sum(bool(_kind(text)) for text in line.texts))
+    kinds = [_kind(text) for text in header.texts]
+    if not any(kinds):
+        return _bare_entries(sheet, list(sheet.lines))
+    below = [ln for ln in sheet.lines if ln.number > header.number and ln.texts != header.texts]
+    if len(kinds) == 1:
+        return _bare_entries(sheet, below)
+    _refuse_misfits(sheet, header, below)
+
+    def under(line: Line, *wanted: str) -> list[str]:
+        return [
+            line.at(i) for kind in wanted for i, k in enumerate(kinds) if k == kind and line.at(i)
+        ]
+
+    entries = []
+    for line in below:
+        # Beside "First name", a plain "Name" is the family name.
+        is_split = "first" in kinds or "last" in kinds
+        last = under(line, "last") if "first" in kinds and "last" in kinds else None
+        parts = under(line, "first")[:1] + (last or under(line, "name", "last"))
+        names = [" ".join(parts)] if is_split else under(line, "name")
+        ids = under(line, "id", "email")
+        if not any(names) and not ids:
+            raise CourseError(f"{sheet.path}, row {line.number}, has no name or id. Add one.")
+        name = names[-1] if names else ""
+        entries.append(Entry(Person(ids[0] if ids else name, name), (*ids, *names[:-1]), line))
+    return tuple(entries)
+
+
+def _bare_entries(sheet: Sheet, lines: list[Line]) -> tuple[Entry, ...]:
+    """One student a line, where an unquoted `Doe, Jane` is still one name."""
+    entries = []
+    for line in lines:
+        cells = [cell for cell in line.cells if cell.text]
+        is_name = len(cells) == 2 and sheet.source.startswith(", ", cells[0].end)
+        name = ", ".join(cell.text for cell in cells)
+        if len(cells) > 1 and (not is_name or re.search(r"[\d@]", name)):
+            raise CourseError(
+                f"{sheet.path}, row {line.number}, has several columns ({name}), and no heading "
+                "says which is the student. Head them name, id or email."
+            )
+        entries.append(Entry(Person(name, name), (name,), line))
+    return tuple(entries)
+
+
+def _refuse_misfits(sheet: Sheet, header: Line, below: list[Line]) -> None:
+    for line in below:
+        if any(line.texts[len(header.cells) :]):
+            raise CourseError(
+                f"{sheet.path}, row {line.number}, has {len(line.cells)} cells under "
+                f"{len(header.cells)} headings. Put quotes round text that has {sheet.delimiter!r}."
+            )
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", folded(heading))
+
+
+def _kind(heading: str) -> str:
+    return next(
+        (kind for kind, names in _HEADINGS.items() if re.fullmatch(names, _key(heading))), ""
+    )

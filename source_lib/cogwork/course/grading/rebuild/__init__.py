@@ -1,0 +1,1 @@
+"""Make one notebook to run, from the lesson's own cells and the student's work."""

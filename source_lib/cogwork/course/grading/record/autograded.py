@@ -1,0 +1,87 @@
+"""The notebook that Formgrader shows the marker."""
+
+import html
+import re
+from base64 import b64decode
+from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_output
+
+from cogwork.checks.verdict import Verdict
+from cogwork.course.grading.lesson import Lesson
+from cogwork.course.grading.model import ADDED, Rebuilt, Run
+from cogwork.course.grading.record.workspace import RUBRIC
+from cogwork.course.pages.rendering import markdown_html
+
+
+def rubrics(lesson: Lesson, master: NotebookNode) -> dict[str, NotebookNode]:
+    """For each written exercise, a cell with the master's answer and rubric."""
+    cells = {}
+    for cell in master.cells:
+        if cell.id in lesson.tasks and lesson.tasks[cell.id].written:
+            text = re.sub(r"(?m)^### (BEGIN|END) .*\n?", "", cell.source)
+            body = markdown_html(f"**For the marker.** {text}", lesson.folder)
+            source = _block(body, "alert alert-info")
+            cells[cell.id] = new_markdown_cell(source, metadata={"tags": [RUBRIC]})
+    return cells
+
+
+def for_marking(
+    lesson: Lesson, rebuilt: Rebuilt, run: Run, rubric_cells: dict[str, NotebookNode]
+) -> NotebookNode:
+    """The run notebook, with a verdict under each check and a rubric under each written answer."""
+    verdicts = {lesson.tasks[name].graded_cell: verdict for name, verdict in run.verdicts.items()}
+    notebook, cells = deepcopy(run.notebook), []
+    for cell in notebook.cells:
+        added = ADDED in cell.metadata.get("tags", [])
+        if added:
+            cell.metadata = {"tags": [ADDED]}
+        if cell.cell_type != "code" and (added or rebuilt.answers.get(cell.id)):
+            _make_inert(cell)
+        if not added and cell.id in verdicts:
+            cell.outputs = [_output(verdicts[cell.id])]
+        cells.append(cell)
+        if not added and cell.id in rubric_cells:
+            cells.append(rubric_cells[cell.id])
+    notebook.cells = cells
+    return notebook
+
+
+def _make_inert(cell: NotebookNode) -> None:
+    """Formgrader runs a notebook's HTML, scripts and all, with the instructor's rights."""
+    text, attached = cell.source, cell.pop("attachments", None)
+    if cell.cell_type == "raw":
+        body = f"<pre>{html.escape(text)}</pre>"
+    else:
+        body = _with_pictures(text, attached) if attached else markdown_html(text)
+    cell.cell_type, cell.source = "markdown", _block(body)
+
+
+def _with_pictures(text: str, attached: dict[str, dict[str, str]]) -> str:
+    """A written answer may be a photograph of handwriting, pasted into its cell."""
+    with TemporaryDirectory() as folder:
+        for number, (name, bundle) in enumerate(attached.items()):
+            for kind in ("png", "jpeg", "gif"):
+                with suppress(KeyError, TypeError, ValueError):
+                    picture = b64decode("".join(bundle[f"image/{kind}"]))
+                    Path(folder, f"{number}.{kind}").write_bytes(picture)
+                    for spelling in (name, quote(name)):
+                        text = text.replace(f"(attachment:{spelling})", f"({number}.{kind})", 1)
+        return markdown_html(text, Path(folder))
+
+
+def _block(body: str, classes: str = "") -> str:
+    """HTML on one line, which Markdown passes on without reading it again."""
+    return f'<div class="{classes}">' + re.sub(r"\r\n?|\n", "&#10;", body) + "</div>"
+
+
+def _output(verdict: Verdict) -> NotebookNode:
+    """To nbgrader a check has failed if, and only if, it shows an error."""
+    if verdict.passed:
+        return new_output("stream", name="stdout", text=verdict.text() + "\n")
+    return new_output("error", ename="CheckFailed", evalue="", traceback=[verdict.text()])

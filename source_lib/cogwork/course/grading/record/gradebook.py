@@ -1,0 +1,291 @@
+"""Record results in nbgrader's gradebook, around the marks that were given by hand."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import api
+
+from cogwork.checks.verdict import Status, Verdict
+from cogwork.course.grading.lesson import Lesson, Task
+from cogwork.course.grading.model import Mark, Record
+from cogwork.course.grading.record.assignment import describe
+from cogwork.course.grading.record.database import EntryRow, LessonRow, connect
+from cogwork.course.grading.record.entry import ROW_FORMAT, Entry, HandMark, Result, same_answer
+from cogwork.course.grading.record.workspace import Workspace, student_id
+from cogwork.course.layout import Course
+
+_NOT_RUN = Verdict(Status.UNTRIED, "This exercise was added after your work was graded.")
+_STALE = "Scored before the lesson's exercises last changed. Grade this student's file again."
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A platform's CSV as it was downloaded."""
+
+    name: str
+    content: bytes
+    column: str | None
+
+
+@dataclass(frozen=True)
+class _Cells:
+    """nbgrader's ids for a lesson and its cells."""
+
+    assignment: str
+    notebook: str
+    graded: Mapping[str, str]
+    answers: Mapping[str, str]
+
+
+class Book:
+    """The gradebook, for one thread. Each change is one transaction.
+
+    The methods of nbgrader's Gradebook commit after every cell, so this works on its models.
+    """
+
+    def __init__(self, space: Workspace) -> None:
+        self._space = space
+        self._gradebook = connect(space.database)
+        self._db = self._gradebook.db
+        self._cells: dict[str, _Cells] = {}
+
+    def close(self) -> None:
+        self._gradebook.close()
+
+    def lesson_names(self) -> list[str]:
+        return sorted(name for (name,) in self._db.query(LessonRow.name))
+
+    def lesson(self, name: str) -> Lesson:
+        """The lesson as it was last graded."""
+        data = json.loads(self._db.get(LessonRow, name).content)
+        tasks = {task["id"]: Task(**task) for task in data["tasks"]}
+        folder = Course(self._space.root).solutions / name
+        return Lesson(name, data["title"], folder, nbformat.from_dict(data["blank"]), tasks)
+
+    def set_lesson(self, lesson: Lesson, master: NotebookNode, edition: str) -> None:
+        """Add the lesson, or bring it and every student's rows into line with its master."""
+        tasks = [asdict(task) for task in lesson.tasks.values()]
+        content = json.dumps(
+            {"format": ROW_FORMAT, "title": lesson.title, "blank": lesson.blank, "tasks": tasks}
+        )
+        with self._transaction():
+            row = self._db.get(LessonRow, lesson.name)
+            entries = []
+            if row is not None and row.edition != edition:
+                before = self.lesson(lesson.name)
+                entries = [self._shelve(before, entry) for entry in self._entries(lesson.name)]
+            self._db.merge(LessonRow(name=lesson.name, edition=edition, content=content))
+            describe(self._db, lesson, master)
+            self._cells.pop(lesson.name, None)
+            for entry in entries:
+                self._store(lesson, entry)
+
+    def sheet(self, lesson: str) -> Sheet | None:
+        row = self._db.get(LessonRow, lesson)
+        if row.sheet is None:
+            return None
+        return Sheet(json.loads(row.sheet_name), row.sheet, row.sheet_column)
+
+    def set_sheet(self, lesson: str, sheet: Sheet) -> None:
+        with self._transaction():
+            row = self._db.get(LessonRow, lesson)
+            row.sheet_name = json.dumps(sheet.name)  # A file's name need not be valid Unicode.
+            row.sheet, row.sheet_column = sheet.content, sheet.column
+
+    def result(self, lesson: str, student: str) -> Result | None:
+        entry = self._entry(lesson, student)
+        return entry.result if entry else None
+
+    def fingerprint(self, lesson: Lesson, student: str) -> str:
+        """The fingerprint of the student's result, or "" if any part of that result is missing."""
+        result = self.result(lesson.name, student)
+        if result is None:
+            return ""
+        whole = result.status == "failed" or (
+            self._space.autograded(student, lesson.name).exists()
+            and self._notebook(lesson, student) is not None
+        )
+        return result.fingerprint if whole else ""
+
+    def commit(self, lesson: Lesson, result: Result) -> None:
+        """Put this result in the place of the student's earlier one."""
+        with self._transaction():
+            before = self._entry(lesson.name, result.person.student)
+            entry = self._shelve(lesson, before) if before else Entry(result)
+            self._store(lesson, replace(entry, result=result))
+
+    def records(self, lesson: Lesson) -> list[Record]:
+        """Every student's result as it stands, with the marks given by hand."""
+        edition = self._db.get(LessonRow, lesson.name).edition
+        records = [self._record(lesson, entry, edition) for entry in self._entries(lesson.name)]
+        return sorted(records, key=lambda r: (r.person.student.casefold(), r.person.student))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            yield
+            self._db.commit()
+        except BaseException:
+            self._db.rollback()
+            raise
+
+    def _entry(self, lesson: str, student: str) -> Entry | None:
+        row = self._db.get(EntryRow, (lesson, student_id(student)))
+        return Entry.loads(row.content) if row else None
+
+    def _entries(self, lesson: str) -> Iterator[Entry]:
+        for (student,) in self._db.query(EntryRow.student).filter_by(lesson=lesson).all():
+            yield Entry.loads(self._db.get(EntryRow, (lesson, student)).content)
+
+    def _ids(self, lesson: Lesson) -> _Cells:
+        if lesson.name not in self._cells:
+            notebook = self._gradebook.find_notebook(lesson.name, lesson.name)
+            self._cells[lesson.name] = _Cells(
+                notebook.assignment_id,
+                notebook.id,
+                {cell.name: cell.id for cell in notebook.grade_cells},
+                {cell.name: cell.id for cell in notebook.solution_cells},
+            )
+        return self._cells[lesson.name]
+
+    def _notebook(self, lesson: Lesson, student: str) -> Any:
+        """The student's SubmittedNotebook, if they have a score."""
+        query = self._db.query(api.SubmittedNotebook).join(api.SubmittedAssignment)
+        found = query.filter_by(
+            assignment_id=self._ids(lesson).assignment, student_id=student_id(student)
+        )
+        return found.one_or_none()
+
+    def _rows(self, lesson: Lesson, notebook: Any) -> Iterator[tuple[Task, Any, Any]]:
+        """Each task with its Grade and Comment, which are added if they are missing."""
+        cells = self._ids(lesson)
+        grades = {grade.cell_id: grade for grade in notebook.grades}
+        comments = {comment.cell_id: comment for comment in notebook.comments}
+        for task in lesson.tasks.values():
+            graded, answer = cells.graded[task.graded_cell], cells.answers[task.id]
+            if graded not in grades:
+                notebook.grades.append(grades.setdefault(graded, api.Grade(cell_id=graded)))
+            if answer not in comments:
+                notebook.comments.append(comments.setdefault(answer, api.Comment(cell_id=answer)))
+            yield task, grades[graded], comments[answer]
+
+    def _shelve(self, lesson: Lesson, entry: Entry) -> Entry:
+        """The entry with all the marker's work on its shelf, and only the doubts still open."""
+        notebook = self._notebook(lesson, entry.result.person.student)
+        if notebook is None:
+            return entry
+        shelf, doubts = list(entry.shelf), {}
+        for task, grade, comment in self._rows(lesson, notebook):
+            given = (grade.manual_score, grade.extra_credit or None, comment.manual_comment or None)
+            if any(part is not None for part in given):
+                answer = entry.result.whole_answer(task.id)
+                shelf.append(HandMark(task.id, answer, task.points, *given))
+            if task.id in entry.doubts and grade.needs_manual_grade:
+                doubts[task.id] = entry.doubts[task.id]
+        return replace(entry, shelf=tuple(shelf), doubts=doubts)
+
+    def _store(self, lesson: Lesson, entry: Entry) -> None:
+        student = entry.result.person.student
+        notebook = self._notebook(lesson, student)
+        if entry.result.status != "failed":
+            entry = self._score(lesson, entry, notebook or self._add_notebook(lesson, student))
+        elif notebook is not None:
+            self._remove(notebook)
+        row = EntryRow(lesson=lesson.name, student=student_id(student), content=entry.dumps())
+        self._db.merge(row)
+
+    def _add_notebook(self, lesson: Lesson, student: str) -> Any:
+        # With no name: Formgrader would put it in its pages as HTML.
+        known = self._db.merge(api.Student(id=student_id(student)))
+        cells = self._ids(lesson)
+        submission = api.SubmittedAssignment(assignment_id=cells.assignment, student_id=known.id)
+        notebook = api.SubmittedNotebook(notebook_id=cells.notebook, assignment=submission)
+        self._db.add(notebook)
+        return notebook
+
+    def _remove(self, notebook: Any) -> None:
+        """nbgrader has no submission without a score, so a failed one must not be there at all."""
+        student = notebook.assignment.student
+        last = len(student.submissions) == 1
+        for row in (*notebook.grades, *notebook.comments, notebook, notebook.assignment):
+            self._db.delete(row)
+        if last:
+            self._db.delete(student)
+
+    def _score(self, lesson: Lesson, entry: Entry, notebook: Any) -> Entry:
+        """Set every grade, and take from the shelf the marks that belong to these answers."""
+        result, shelf, doubts = entry.result, list(entry.shelf), {}
+        for task, grade, comment in self._rows(lesson, notebook):
+            answer = result.whole_answer(task.id)
+            earlier = [mark for mark in shelf if mark.exercise == task.id]
+            kept = next((mark for mark in earlier[::-1] if mark.is_for(task.id, answer)), None)
+            shelf = [mark for mark in shelf if not mark.is_for(task.id, answer)]
+
+            was, grade.auto_score = grade.auto_score, _automatic(task, result)
+            grade.manual_score = kept.points if kept else None
+            grade.extra_credit = kept.extra if kept else None
+            comment.manual_comment = kept.comment if kept else None
+            comment.auto_comment = None if answer else "No response."
+
+            unchanged = task.id in entry.seen and same_answer(entry.seen[task.id], answer)
+            doubt = entry.doubts.get(task.id, "") if unchanged else ""
+            if kept:
+                doubt = _doubt_about(kept, task, was, grade.auto_score) or doubt
+            elif earlier and not unchanged:
+                doubt = (
+                    f"the answer has changed, so {earlier[-1]}, given by hand, no longer counts."
+                )
+            if doubt:
+                doubts[task.id] = doubt
+            unmarked = grade.auto_score is None and grade.manual_score is None
+            grade.needs_manual_grade = unmarked or bool(doubt)
+        seen = {exercise: result.whole_answer(exercise) for exercise in lesson.tasks}
+        return Entry(result, tuple(shelf), doubts, seen)
+
+    def _record(self, lesson: Lesson, entry: Entry, edition: str) -> Record:
+        result = entry.result
+        record = Record(
+            result.person, lesson.name, lesson.max_score, "failed", (), result.notes, result.late
+        )
+        if result.status == "failed":
+            held = ("Marks given by hand are kept for the next time that it can be graded.",)
+            return replace(record, notes=result.notes + (held if entry.shelf else ()))
+        notebook = self._notebook(lesson, result.person.student)
+        if notebook is None:
+            return replace(record, notes=("It was removed from the gradebook. Grade it again.",))
+
+        marks, doubts = [], [_STALE] if result.edition != edition else []
+        for task, grade, comment in self._rows(lesson, notebook):
+            points = grade.auto_score if grade.manual_score is None else grade.manual_score
+            if points is not None:
+                points += grade.extra_credit or 0
+            verdict = None if task.written else result.verdicts.get(task.id, _NOT_RUN)
+            by_hand = grade.manual_score is not None or bool(grade.extra_credit)
+            marks.append(Mark(task.id, points, verdict, comment.manual_comment or "", by_hand))
+            # Formgrader lowers this flag when a mark is given, or Resolve is pressed.
+            if task.id in entry.doubts and grade.needs_manual_grade:
+                doubts.append(f"{task.title}: {entry.doubts[task.id]}")
+        status = "review" if doubts else result.status
+        return replace(record, status=status, marks=tuple(marks), notes=(*result.notes, *doubts))
+
+
+def _automatic(task: Task, result: Result) -> float | None:
+    if task.written:
+        return None if result.answers.get(task.id) else 0.0
+    return task.points if result.verdicts.get(task.id, _NOT_RUN).passed else 0.0
+
+
+def _doubt_about(kept: HandMark, task: Task, was: float | None, now: float | None) -> str:
+    """Why a mark that is kept may no longer be what the marker would give."""
+    if kept.points is None:
+        return ""
+    if kept.out_of != task.points:
+        return f"it is now worth {task.points:g}, and keeps {kept}, given by hand."
+    if was == 0 and now and now > kept.points:
+        return f"its check now passes, but it keeps {kept}, given by hand."
+    return ""

@@ -1,0 +1,1 @@
+"""What a student does: get the lessons, open them, and see how the work stands."""
