@@ -13,7 +13,7 @@ from cogwork.course.layout import Course
 from cogwork.course.terminal import REFUSED, UNFINISHED, explain, plain, progress_bar, say, short
 
 if TYPE_CHECKING:
-    from cogwork.course.student.progress import Standing
+    from cogwork.course.student.progress import Progress
 
 _COLOURS = {
     "passed": "green",
@@ -90,7 +90,7 @@ def check(
         raise typer.Exit(UNFINISHED)
 
 
-def _show(found: list["Standing"]) -> None:
+def _show(found: list["Progress"]) -> None:
     if not found:
         say("  No exercises.\n")
         return

@@ -23,7 +23,7 @@ _STATUS = {"passed": "passed", "formed": "formed", "untried": "not tried"}
 
 
 @dataclass(frozen=True)
-class Standing:
+class Progress:
     """One exercise. `status` is passed, wrong, not tried, written (for a person to mark) or formed
     (well formed, in a lesson for credit, whose checks judge no more).
     """
@@ -72,7 +72,7 @@ def read_notebook(path: Path) -> NotebookNode:
         raise CourseError(str(error)) from None
 
 
-def standings(path: Path, timeout: int) -> list[Standing]:
+def standings(path: Path, timeout: int) -> list[Progress]:
     """Run the notebook from the top in a new kernel, allowing each cell `timeout` seconds."""
     notebook = read_notebook(path)
     cells = notebook.cells
@@ -81,7 +81,7 @@ def standings(path: Path, timeout: int) -> list[Standing]:
         return []
     stopped = _run(notebook, path.parent, timeout)
 
-    found: dict[str, Standing] = {}
+    found: dict[str, Progress] = {}
     prompts = masters.prompts(notebook)
     for index, cell in enumerate(cells):
         if not _is_answer(cell):
@@ -96,7 +96,7 @@ def standings(path: Path, timeout: int) -> list[Standing]:
         else:
             outcome = _outcome(cell, cells[check])
         title, _ = prompts[cell.id]
-        found[exercise] = Standing(exercise, exercise if title == cell.id else title, *outcome)
+        found[exercise] = Progress(exercise, exercise if title == cell.id else title, *outcome)
     return list(found.values())
 
 

@@ -67,7 +67,7 @@ class Item:
         return self.problem or (_over(self.size, MAX_FILE_BYTES) if too_large else "")
 
 
-class Shelf:
+class FileReader:
     """Lists and reads items, from any thread. Only the zips around the last item stay open.
 
     Its errors are Ungradable, with a message that reads on from the item's name.

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from cogwork.course.errors import CourseError
-from cogwork.course.grading.collect.archives import Item, Shelf
+from cogwork.course.grading.collect.archives import Item, FileReader
 from cogwork.course.grading.collect.uploads import Upload, find_uploads
 from cogwork.course.grading.limits import MB
 from cogwork.course.grading.model import HandedIn, Submission, Ungradable
@@ -37,10 +37,10 @@ def collect(path: Path) -> Iterator[list[Submission]]:
             f"{path} is not a folder or a zip. Give one that holds <student>/<any name>.ipynb, "
             "or the zip from Canvas or Moodle."
         )
-    with closing(Shelf()) as shelf:
+    with closing(FileReader()) as reader:
         uploads: dict[str, list[Upload]] = defaultdict(list)
         try:
-            for upload in find_uploads(shelf, Item(path.name, path.is_dir(), path=path)):
+            for upload in find_uploads(reader, Item(path.name, path.is_dir(), path=path)):
                 uploads[upload.person.student].append(upload)
         except Ungradable as error:
             raise CourseError(f"{path} {error}. Download it again, or unpack it.") from error
@@ -49,7 +49,7 @@ def collect(path: Path) -> Iterator[list[Submission]]:
                 f"{path} holds no submissions. Put each at <student>/<any name>.ipynb, "
                 "or give the zip from Canvas or Moodle."
             )
-        yield [_submission(shelf, uploads[student]) for student in sorted(uploads)]
+        yield [_submission(reader, uploads[student]) for student in sorted(uploads)]
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class _Found:
 class _Search:
     """A walk through one student's files, which stops at the first limit on their total."""
 
-    shelf: Shelf
+    reader: FileReader
     notebooks: list[_Found] = field(default_factory=list)
     others: list[_Found] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
@@ -111,7 +111,7 @@ class _Search:
     def _descend(self, found: _Found, depth: int) -> None:
         if depth >= MAX_DEPTH:
             raise Ungradable(f"is past the limit of {MAX_DEPTH} folders one inside another")
-        children = self.shelf.children(found.item)
+        children = self.reader.children(found.item)
         self.size += found.item.size if found.item.is_zip else 0
         # A whole course folder may hold the masters, which would pass for the best worked copy.
         is_course = any(child.is_folder and child.name == "lessons" for child in children)
@@ -126,12 +126,12 @@ def _is_beside_the_point(item: Item) -> bool:
     return "." in item.name and not _NOTEBOOK.fullmatch(item.name)
 
 
-def _submission(shelf: Shelf, uploads: list[Upload]) -> Submission:
-    search = _Search(shelf)
+def _submission(reader: FileReader, uploads: list[Upload]) -> Submission:
+    search = _Search(reader)
     for upload in uploads:
         search.visit(_Found(upload.name, upload.item, upload.number))
     notebooks = search.notebooks or [
-        found for found in search.others[:MAX_NOTEBOOKS] if _starts_as_notebook(shelf, found.item)
+        found for found in search.others[:MAX_NOTEBOOKS] if _starts_as_notebook(reader, found.item)
     ]
     refused = search.refused
     if not notebooks:
@@ -139,7 +139,7 @@ def _submission(shelf: Shelf, uploads: list[Upload]) -> Submission:
     if len(refused) > MAX_NAMED:
         refused[MAX_NAMED:] = [f"{len(refused) - MAX_NAMED} more files were left out."]
     files = tuple(
-        HandedIn(found.name, partial(_read, shelf, found))
+        HandedIn(found.name, partial(_read, reader, found))
         for found in sorted(notebooks, key=_recency)
     )
     person = uploads[0].person
@@ -151,15 +151,15 @@ def _recency(found: _Found) -> tuple[int, bool, float, str]:
     return found.upload, is_own_copy, found.item.modified, found.name.rpartition(".")[0]
 
 
-def _starts_as_notebook(shelf: Shelf, item: Item) -> bool:
+def _starts_as_notebook(reader: FileReader, item: Item) -> bool:
     if _PERHAPS_NOTEBOOK.fullmatch(item.name):
         with suppress(Ungradable):
-            return bool(re.search(rb'"(cells|nbformat)"\s*:', shelf.read(item, 4096)))
+            return bool(re.search(rb'"(cells|nbformat)"\s*:', reader.read(item, 4096)))
     return False
 
 
-def _read(shelf: Shelf, found: _Found) -> bytes:
+def _read(reader: FileReader, found: _Found) -> bytes:
     try:
-        return shelf.read(found.item)
+        return reader.read(found.item)
     except Ungradable as error:
         raise Ungradable(f"{found.name} {error}.") from error

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cogwork.course.grading.collect.archives import Item, Shelf
+from cogwork.course.grading.collect.archives import Item, FileReader
 from cogwork.course.grading.model import Person, Ungradable
 
 MAX_WRAPPERS = 8
@@ -39,15 +39,15 @@ class Upload:
     late: bool = False
 
 
-def find_uploads(shelf: Shelf, root: Item, depth: int = 0) -> Iterator[Upload]:
+def find_uploads(reader: FileReader, root: Item, depth: int = 0) -> Iterator[Upload]:
     """Each thing in `root` that is someone's, looking through folders that only wrap the class."""
-    items = [item for item in shelf.children(root) if not _is_paperwork(item)]
+    items = [item for item in reader.children(root) if not _is_paperwork(item)]
     holders = [item for item in items if not item.problem and _may_hold_work(item)]
     for item in items:
         if upload := _from_platform(item):
             yield upload
-        elif depth < MAX_WRAPPERS and _wraps_class(shelf, item, root, alone=holders == [item]):
-            yield from find_uploads(shelf, item, depth + 1)
+        elif depth < MAX_WRAPPERS and _wraps_class(reader, item, root, alone=holders == [item]):
+            yield from find_uploads(reader, item, depth + 1)
         else:
             student = _stem(item).replace("/", "_")
             yield Upload(Person(student, student), item, "" if item.is_folder else item.name)
@@ -90,12 +90,12 @@ def _from_platform(item: Item) -> Upload | None:
     return Upload(person, item, match["file"] or item.name, number, late)
 
 
-def _wraps_class(shelf: Shelf, item: Item, root: Item, alone: bool, depth: int = 0) -> bool:
+def _wraps_class(reader: FileReader, item: Item, root: Item, alone: bool, depth: int = 0) -> bool:
     """Whether a folder or zip holds students, and is not one student's own."""
     if not (item.is_folder or item.is_zip) or depth >= MAX_WRAPPERS:
         return False
     try:
-        children = shelf.children(item)
+        children = reader.children(item)
     except Ungradable:
         return False
     uploads = [upload for child in children if (upload := _from_platform(child))]
@@ -112,11 +112,11 @@ def _wraps_class(shelf: Shelf, item: Item, root: Item, alone: bool, depth: int =
         return True
 
     folders = [child for child in personal if child.is_folder or child.is_zip]
-    if len(holders) == 1 and _wraps_class(shelf, holders[0], item, False, depth + 1):
+    if len(holders) == 1 and _wraps_class(reader, holders[0], item, False, depth + 1):
         return True
     if 2 * len(personal) <= len(holders):
         return False
-    if len(holders) == 1 and folders and _wraps_class(shelf, folders[0], item, True, depth + 1):
+    if len(holders) == 1 and folders and _wraps_class(reader, folders[0], item, True, depth + 1):
         return True
     if root.is_folder:
         return len(folders) > 1

@@ -13,7 +13,7 @@ from cogwork.course.grading.export.table import write_table
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Record
 from cogwork.course.grading.platforms.filling import fill_in
-from cogwork.course.grading.record.gradebook import Book, Sheet
+from cogwork.course.grading.record.gradebook import Book, StoredSheet
 from cogwork.course.grading.record.workspace import Workspace
 
 
@@ -48,7 +48,7 @@ def keep_sheet(book: Book, lesson: str, path: Path, column: str | None) -> None:
     """Have every export of the lesson fill in a copy of this sheet, if it can be filled in."""
     with TemporaryDirectory() as scratch:
         fill_in(path, book.records(book.lesson(lesson)), Path(scratch, "filled.csv"), column)
-    book.set_sheet(lesson, Sheet(path.name, path.read_bytes(), column))
+    book.set_sheet(lesson, StoredSheet(path.name, path.read_bytes(), column))
 
 
 def _write_pages(
@@ -71,7 +71,7 @@ def _write_pages(
     return notes
 
 
-def _write_sheet(sheet: Sheet, records: Sequence[Record], target: Path) -> list[str]:
+def _write_sheet(sheet: StoredSheet, records: Sequence[Record], target: Path) -> list[str]:
     target.parent.mkdir(exist_ok=True)
     with TemporaryDirectory() as scratch:
         source = Path(scratch, sheet.name)

@@ -9,7 +9,7 @@ from pathlib import Path
 from cogwork.course.errors import CourseError
 from cogwork.course.grading.export.table import write_keeping_edits
 from cogwork.course.grading.model import Record
-from cogwork.course.grading.platforms.matching import Entry, candidates, folded, label
+from cogwork.course.grading.platforms.matching import StudentRow, candidates, folded, label
 from cogwork.course.grading.platforms.roster import Listing, platform_listing
 from cogwork.course.grading.platforms.sheets import Sheet, number, read_sheet
 from cogwork.course.terminal import counted
@@ -61,15 +61,15 @@ def fill_in(
         )
 
     mark, changes = _decimal_mark(table, listing, place), {}
-    for record, entry in rows:
-        who, there = label(record.person), entry.line.at(place.index)
+    for record, listed in rows:
+        who, there = label(record.person), listed.line.at(place.index)
         if record.score is None:
             notes.append(f"{who} could not be graded, so the cell is as it was.")
             continue
         grade = round(record.score * (maximum / record.max_score if maximum else 1), 2)
         text = f"{grade:.2f}".rstrip("0").rstrip(".").replace(".", mark)
         if there in _NO_GRADE:
-            changes[entry.line, place.index] = text
+            changes[listed.line, place.index] = text
         elif number(there) != grade:
             notes.append(f"{who} already has {there}, which is kept. Clear the cell to get {text}.")
         if record.status == "review":
@@ -126,7 +126,7 @@ def _moodle_column(table: Sheet, listing: Listing, column: str | None) -> _Colum
     headings = [folded(text) for text in listing.header.texts]
 
     def values(index: int) -> set[str]:
-        return {entry.line.at(index) for entry in listing.entries}
+        return {listed.line.at(index) for listed in listing.students}
 
     def is_maximum(index: int) -> bool:
         return len(values(index)) == 1 and number(values(index).pop()) is not None
@@ -160,7 +160,7 @@ def _maximum(table: Sheet, place: _Column) -> float:
 
 
 def _decimal_mark(table: Sheet, listing: Listing, place: _Column) -> str:
-    texts = [place.maximum, *(text for entry in listing.entries for text in entry.line.texts)]
+    texts = [place.maximum, *(text for listed in listing.students for text in listed.line.texts)]
     marks = (match[1] for text in texts if (match := re.fullmatch(r"\d+([.,])\d\d?", text)))
     # Spreadsheets separate by semicolons where the comma is the decimal mark.
     return next(marks, "," if table.delimiter == ";" else ".")
@@ -168,13 +168,13 @@ def _decimal_mark(table: Sheet, listing: Listing, place: _Column) -> str:
 
 def _placed(
     listing: Listing, records: Sequence[Record]
-) -> tuple[list[tuple[Record, Entry]], list[str]]:
+) -> tuple[list[tuple[Record, StudentRow]], list[str]]:
     """Each record with the one row that is surely its own, and notes on the others."""
-    fits = candidates(listing.entries, (record.person for record in records))
+    fits = candidates(listing.students, (record.person for record in records))
     for person in fits:
         if person.platform == listing.platform:
             fits[person] = [
-                e for e in listing.entries if e.person.platform_id == person.platform_id
+                e for e in listing.students if e.person.platform_id == person.platform_id
             ]
     claims = Counter(rows[0] for rows in fits.values() if len(rows) == 1)
     placed, notes = [], []
@@ -186,7 +186,7 @@ def _placed(
         if len(rows) == 1:
             why = f"fits row {rows[0].line.number}, as another submission does"
         elif rows:
-            why = f"could be row {' or '.join(str(entry.line.number) for entry in rows)}"
+            why = f"could be row {' or '.join(str(listed.line.number) for listed in rows)}"
         elif record.person.platform_id.startswith("anon_"):
             why = "is anonymous, and so matches no row"
         else:
@@ -215,9 +215,9 @@ def _waiting_notes(records: Sequence[Record]) -> list[str]:
     return [f"These grades give nothing for {answers} ({names}). Run `cogwork mark` first."]
 
 
-def _absence_notes(listing: Listing, rows: list[tuple[Record, Entry]]) -> list[str]:
-    present = {entry for _, entry in rows}
-    absent = [label(entry.person) for entry in listing.entries if entry not in present]
+def _absence_notes(listing: Listing, rows: list[tuple[Record, StudentRow]]) -> list[str]:
+    present = {listed for _, listed in rows}
+    absent = [label(listed.person) for listed in listing.students if listed not in present]
     return [f"Left as they were, with no submission matched: {_some(absent)}."] if absent else []
 
 

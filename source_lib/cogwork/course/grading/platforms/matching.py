@@ -11,7 +11,7 @@ from cogwork.course.grading.platforms.sheets import Line
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class StudentRow:
     """A student's row. `ids` are their logins, numbers and addresses."""
 
     person: Person
@@ -19,15 +19,17 @@ class Entry:
     line: Line
 
 
-def candidates(entries: Iterable[Entry], people: Iterable[Person]) -> dict[Person, list[Entry]]:
+def candidates(
+    students: Iterable[StudentRow], people: Iterable[Person]
+) -> dict[Person, list[StudentRow]]:
     """For each person, the rows that fit by the surest evidence that fits any."""
-    index: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-    for entry in entries:
-        ids = [*entry.ids, *(text.partition("@")[0] for text in entry.ids)]
-        for clue in set(_clues(entry.person, ids, entry.person.name, any_order=True)):
-            index[clue].append(entry)
+    index: dict[tuple[str, str], list[StudentRow]] = defaultdict(list)
+    for listed in students:
+        ids = [*listed.ids, *(text.partition("@")[0] for text in listed.ids)]
+        for clue in set(_clues(listed.person, ids, listed.person.name, any_order=True)):
+            index[clue].append(listed)
 
-    def fits(person: Person) -> list[Entry]:
+    def fits(person: Person) -> list[StudentRow]:
         ids = {"": [person.student], "canvas": [person.platform_id], "moodle": []}[person.platform]
         for clue in _clues(person, ids, person.name or person.student, any_order=False):
             if rows := [row for row in index.get(clue, []) if _may_be(person, row.person)]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from cogwork.course.errors import CourseError
 from cogwork.course.grading.model import Person, Record
-from cogwork.course.grading.platforms.matching import Entry, candidates, folded, label
+from cogwork.course.grading.platforms.matching import StudentRow, candidates, folded, label
 from cogwork.course.grading.platforms.sheets import Line, Sheet, read_sheet
 
 # Headings, in lower case and without accents, spaces or punctuation.
@@ -29,19 +29,19 @@ class Listing:
 
     platform: Literal["canvas", "moodle"]
     header: Line
-    entries: tuple[Entry, ...]
+    students: tuple[StudentRow, ...]
 
 
 @dataclass(frozen=True)
 class Roster:
     """A class. Where a name fits several students, none is taken to have handed in."""
 
-    entries: tuple[Entry, ...]
+    students: tuple[StudentRow, ...]
 
     def absent(self, records: Iterable[Record]) -> list[Person]:
         """Those on the roster who are not known to have handed anything in."""
-        present = {entry for fits in self._settled(records).values() for entry in fits}
-        return [entry.person for entry in self.entries if entry not in present]
+        present = {listed for fits in self._settled(records).values() for listed in fits}
+        return [listed.person for listed in self.students if listed not in present]
 
     def strangers(self, records: Iterable[Record]) -> list[Person]:
         """Those who handed in, and cannot be placed on the roster."""
@@ -50,17 +50,17 @@ class Roster:
     def doubts(self, records: Iterable[Record]) -> list[str]:
         """A message for each of the strangers who fits more than one row."""
         records = list(records)
-        fits = candidates(self.entries, (record.person for record in records))
+        fits = candidates(self.students, (record.person for record in records))
         return [
             f"{label(person)} could be the roster's row "
-            f"{' or '.join(str(entry.line.number) for entry in fits[person])}. "
+            f"{' or '.join(str(listed.line.number) for listed in fits[person])}. "
             "Name the submission by the student's id."
             for person in self.strangers(records)
             if fits[person]
         ]
 
-    def _settled(self, records: Iterable[Record]) -> dict[Person, list[Entry]]:
-        fits = candidates(self.entries, (record.person for record in records))
+    def _settled(self, records: Iterable[Record]) -> dict[Person, list[StudentRow]]:
+        fits = candidates(self.students, (record.person for record in records))
         # When two students of one name have both handed in, which is which does not matter here.
         return {
             person: rows if len(rows) < 2 or list(fits.values()).count(rows) >= len(rows) else []
@@ -71,10 +71,10 @@ class Roster:
 def read_roster(path: Path) -> Roster:
     sheet = read_sheet(path)
     listing = platform_listing(sheet)
-    entries = listing.entries if listing else _table_entries(sheet)
-    if not entries:
+    students = listing.students if listing else _table_students(sheet)
+    if not students:
         raise CourseError(f"{path} lists no students. Give each a row under the headings.")
-    return Roster(entries)
+    return Roster(students)
 
 
 def platform_listing(sheet: Sheet) -> Listing | None:
@@ -96,14 +96,14 @@ def _canvas(header: Line, below: list[Line]) -> Listing | None:
     column = keys.index("id")
     names = [i for i, key in enumerate(keys) if key in ("student", "lastname", "firstname")]
     others = [i for i, key in enumerate(keys) if key.startswith("sis") or key == "integrationid"]
-    entries = []
+    students = []
     for line in below:
         name, canvas_id = ", ".join(line.at(i) for i in names or [0]), line.at(column)
         is_test_student = name in ("Student, Test", "Test Student")
         if (canvas_id or any(map(line.at, others))) and not is_test_student:
             person = Person(f"{name}_{canvas_id}", name, "canvas", canvas_id)
-            entries.append(Entry(person, (*map(line.at, others), canvas_id), line))
-    return Listing("canvas", header, tuple(entries))
+            students.append(StudentRow(person, (*map(line.at, others), canvas_id), line))
+    return Listing("canvas", header, tuple(students))
 
 
 def _moodle(header: Line, below: list[Line]) -> Listing | None:
@@ -124,7 +124,7 @@ def _moodle(header: Line, below: list[Line]) -> Listing | None:
     # With anonymous marking there is no name, and the status comes second.
     named = keys.index("fullname") if "fullname" in keys else first + 1
     is_named = _key(header.at(named)) not in ("status", "statut", "estado", "stato")
-    entries = []
+    students = []
     for line, match in rows:
         name = line.at(named if is_named else first)
         ids = [
@@ -132,18 +132,20 @@ def _moodle(header: Line, below: list[Line]) -> Listing | None:
             for heading, text in zip(header.texts, line.texts, strict=False)
             if (_kind(heading) == "id" and text != match[0]) or re.fullmatch(r"\S+@\S+", text)
         ]
-        entries.append(Entry(Person(f"{name}_{match[2]}", name, "moodle", match[2]), (*ids,), line))
-    return Listing("moodle", header, tuple(entries))
+        students.append(
+            StudentRow(Person(f"{name}_{match[2]}", name, "moodle", match[2]), (*ids,), line)
+        )
+    return Listing("moodle", header, tuple(students))
 
 
-def _table_entries(sheet: Sheet) -> tuple[Entry, ...]:
+def _table_students(sheet: Sheet) -> tuple[StudentRow, ...]:
     header = max(sheet.lines[:20], key=lambda line: sum(bool(_kind(text)) for text in line.texts))
     kinds = [_kind(text) for text in header.texts]
     if not any(kinds):
-        return _bare_entries(sheet, list(sheet.lines))
+        return _bare_students(sheet, list(sheet.lines))
     below = [ln for ln in sheet.lines if ln.number > header.number and ln.texts != header.texts]
     if len(kinds) == 1:
-        return _bare_entries(sheet, below)
+        return _bare_students(sheet, below)
     _refuse_misfits(sheet, header, below)
 
     def under(line: Line, *wanted: str) -> list[str]:
@@ -151,7 +153,7 @@ def _table_entries(sheet: Sheet) -> tuple[Entry, ...]:
             line.at(i) for kind in wanted for i, k in enumerate(kinds) if k == kind and line.at(i)
         ]
 
-    entries = []
+    students = []
     for line in below:
         # Beside "First name", a plain "Name" is the family name.
         is_split = "first" in kinds or "last" in kinds
@@ -162,13 +164,15 @@ def _table_entries(sheet: Sheet) -> tuple[Entry, ...]:
         if not any(names) and not ids:
             raise CourseError(f"{sheet.path}, row {line.number}, has no name or id. Add one.")
         name = names[-1] if names else ""
-        entries.append(Entry(Person(ids[0] if ids else name, name), (*ids, *names[:-1]), line))
-    return tuple(entries)
+        students.append(
+            StudentRow(Person(ids[0] if ids else name, name), (*ids, *names[:-1]), line)
+        )
+    return tuple(students)
 
 
-def _bare_entries(sheet: Sheet, lines: list[Line]) -> tuple[Entry, ...]:
+def _bare_students(sheet: Sheet, lines: list[Line]) -> tuple[StudentRow, ...]:
     """One student a line, where an unquoted `Doe, Jane` is still one name."""
-    entries = []
+    students = []
     for line in lines:
         cells = [cell for cell in line.cells if cell.text]
         is_name = len(cells) == 2 and sheet.source.startswith(", ", cells[0].end)
@@ -178,8 +182,8 @@ def _bare_entries(sheet: Sheet, lines: list[Line]) -> tuple[Entry, ...]:
                 f"{sheet.path}, row {line.number}, has several columns ({name}), and no heading "
                 "says which is the student. Head them name, id or email."
             )
-        entries.append(Entry(Person(name, name), (name,), line))
-    return tuple(entries)
+        students.append(StudentRow(Person(name, name), (name,), line))
+    return tuple(students)
 
 
 def _refuse_misfits(sheet: Sheet, header: Line, below: list[Line]) -> None:

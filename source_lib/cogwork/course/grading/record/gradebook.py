@@ -24,7 +24,7 @@ _STALE = "Scored before the lesson's exercises last changed. Grade this student'
 
 
 @dataclass(frozen=True)
-class Sheet:
+class StoredSheet:
     """A platform's CSV as it was downloaded."""
 
     name: str
@@ -85,13 +85,13 @@ class Book:
             for entry in entries:
                 self._store(lesson, entry)
 
-    def sheet(self, lesson: str) -> Sheet | None:
+    def sheet(self, lesson: str) -> StoredSheet | None:
         row = self._db.get(LessonRow, lesson)
         if row.sheet is None:
             return None
-        return Sheet(json.loads(row.sheet_name), row.sheet, row.sheet_column)
+        return StoredSheet(json.loads(row.sheet_name), row.sheet, row.sheet_column)
 
-    def set_sheet(self, lesson: str, sheet: Sheet) -> None:
+    def set_sheet(self, lesson: str, sheet: StoredSheet) -> None:
         with self._transaction():
             row = self._db.get(LessonRow, lesson)
             row.sheet_name = json.dumps(sheet.name)  # A file's name need not be valid Unicode.
