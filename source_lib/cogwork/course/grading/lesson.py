@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -14,10 +14,11 @@ from nbgrader.preprocessors import (
     LockCells,
 )
 
-from cogwork.checks.keys import Data
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, Data
 from cogwork.course.authoring import masters
 from cogwork.course.authoring.release import read_config, read_definitions, refuse_to
 from cogwork.course.errors import CourseError
+from cogwork.course.files import course_files
 from cogwork.course.layout import Course
 
 _STUDENT_FORM = (LockCells, ClearSolutions, ClearOutput, ClearHiddenTests, ComputeChecksums)
@@ -45,13 +46,17 @@ class Task:
 
 @dataclass(frozen=True)
 class Lesson:
-    """`folder` holds the master, and `blank` is the notebook as students get it."""
+    """`folder` holds the master, and `blank` is the notebook as students get it.
+
+    `files` has the pictures and data that students get with it, by their paths from its folder.
+    """
 
     name: str
     title: str
     folder: Path
     blank: NotebookNode
     tasks: Mapping[str, Task]
+    files: Mapping[str, bytes] = field(default_factory=dict)
 
     @property
     def max_score(self) -> float:
@@ -76,4 +81,10 @@ def read_lesson(course: Course, name: str) -> Lesson:
     for exercise, (title, prompt) in masters.prompts(blank).items():
         worth = float(points.get(f"{exercise}-check") or points[exercise])
         tasks[exercise] = Task(exercise, title, prompt, worth, keys[exercise], unseen.get(exercise))
-    return Lesson(name, masters.lesson_title(blank), folder, blank, tasks)
+    return Lesson(name, masters.lesson_title(blank), folder, blank, tasks, _data_in(folder))
+
+
+def _data_in(folder: Path) -> dict[str, bytes]:
+    private = {f"{folder.name}.ipynb", masters.EXERCISES_FILE, KEY_FILE, FORM_FILE}
+    names = (path.as_posix() for path in course_files(folder))
+    return {name: (folder / name).read_bytes() for name in names if name not in private}

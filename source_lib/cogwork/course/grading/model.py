@@ -1,12 +1,12 @@
 """What passes between the steps of grading: collect, rebuild, run, record, report."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from nbformat import NotebookNode
 
-from cogwork.checks.verdict import Verdict
+from cogwork.checks.verdict import Status, Verdict
 
 # graded: as handed in. repaired: mended, with a score that can be trusted. review: scored, but a
 # person should look. failed: no score.
@@ -15,6 +15,10 @@ Standing = Literal["graded", "repaired", "review", "failed"]
 
 class Ungradable(Exception):
     """A submission that can get no score. The message gives the cause, for the instructor."""
+
+
+class WrongLesson(Ungradable):
+    """A submission that holds another lesson of the course, and not the one being graded."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +43,28 @@ class Person:
 class Submission:
     """One student's files that may be notebooks, the latest upload last.
 
-    `refused` says, by name, what was left out and might have been their work.
+    `beside` has their other files. `refused` says, by name, what was left out and might have been
+    their work.
     """
 
     person: Person
     files: tuple[HandedIn, ...]
     late: bool = False
     refused: tuple[str, ...] = ()
+    beside: tuple[HandedIn, ...] = ()
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    """What the outputs saved in a notebook tell of how it ran on the student's own machine.
+
+    `verdicts` has the best verdict shown for each exercise. `finished` and `failed` hold ids of
+    the rebuilt notebook's cells: those that ran to their end, and those that showed an error.
+    """
+
+    verdicts: Mapping[str, Status] = field(default_factory=dict)
+    finished: frozenset[str] = frozenset()
+    failed: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -54,13 +73,24 @@ class Rebuilt:
 
     Each of the lesson's cells is there once, in order, with its id and nbgrader metadata, as
     students get it: no solutions, no hidden tests. The student's other cells have the tag ADDED.
-    `answers` has each exercise's source, or "" where it is untouched or missing.
+    `answers` has each exercise's source, or "" where it is untouched or missing. `doubts` are
+    those of the `notes` that call for review. `own_files` has the student's small files, by their
+    paths from the notebook's folder.
+
+    Where the student edited a worked example, later cells see their version. `unedited` is then
+    the same notebook in which they see the lesson's. `other_lessons` has the numbers of any other
+    lessons that were handed in with work in them.
     """
 
     notebook: NotebookNode
     answers: Mapping[str, str]
     status: Standing
     notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    saved: SavedRun = SavedRun()
+    own_files: Mapping[str, bytes] = field(default_factory=dict)
+    unedited: NotebookNode | None = None
+    other_lessons: frozenset[str] = frozenset()
 
 
 ADDED = "added-by-student"
