@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from cogwork.course.errors import CourseError
-from cogwork.course.grading.collect.archives import Item, FileReader
+from cogwork.course.grading.collect.archives import FileReader, Item
 from cogwork.course.grading.collect.uploads import Upload, find_uploads
 from cogwork.course.grading.limits import MB
 from cogwork.course.grading.model import HandedIn, Submission, Ungradable

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cogwork.course.grading.collect.archives import Item, FileReader
+from cogwork.course.grading.collect.archives import FileReader, Item
 from cogwork.course.grading.model import Person, Ungradable
 
 MAX_WRAPPERS = 8
