@@ -12,8 +12,8 @@ dependencies:
   # As in pyproject.toml; a test keeps the two in step.
   - alembic>=1.7
   - beautifulsoup4>=4.12
-  - charset-normalizer>=3.3
   - control>=0.10.1
+  - filelock>=3.13
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1
@@ -22,6 +22,7 @@ dependencies:
   - latex2mathml>=3.77
   - markdown-it-py>=3
   - matplotlib-base>=3.9
+  - mdit-py-plugins>=0.4
   - nbclient>=0.10
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
@@ -29,6 +30,7 @@ dependencies:
   - pillow>=10
   - pint>=0.24
   - psutil>=5.9
+  - pygments>=2.17
   - pyzmq>=25
   - rich>=13
   - scipy>=1.13
