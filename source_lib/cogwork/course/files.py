@@ -1,6 +1,9 @@
-"""Where the package lies, which files count, and how to write one safely."""
+"""Where the package lies, which files count, and how to decode one or write one safely."""
 
+import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -25,18 +28,49 @@ def course_files(folder: Path) -> list[Path]:
     return sorted(path for path in found if not is_litter(path))
 
 
+def decode(data: bytes) -> tuple[str, str]:
+    """A file's text, without any byte-order mark, and the name of its encoding.
+
+    Unless that name starts with "utf", the encoding is a guess.
+
+    >>> decode("Zoë".encode("utf-8-sig")), decode("Zoë".encode("cp1252"))
+    (('Zoë', 'utf-8'), ('Zoë', 'windows-1252'))
+    """
+    from bs4 import UnicodeDammit
+
+    # It warns of undecodable characters in an empty file.
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+    # Latin-1 fits any bytes, so neither a declaration in the text nor chardet is ever consulted.
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    return read.unicode_markup or "", read.original_encoding or "utf-8"
+
+
 def draft_of(path: Path) -> Path:
     """Where a file is written until it is whole."""
     return path.with_name(f".{path.name}.partial")
 
 
-def replace_file(path: Path, content: bytes, *, sync: bool = False) -> None:
-    """Write a file whole or not at all. `sync` waits for the disk, to outlast a power cut too."""
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Yield a draft to write, which then replaces `path`. A failure leaves `path` and no draft."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = draft_of(path)
-    with draft.open("wb") as file:
+    try:
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename, error.filename2 = str(path), None
+        raise
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def replace_file(path: Path, content: bytes, *, sync: bool = False) -> None:
+    """Write a file whole or not at all. `sync` waits for the disk, to outlast a power cut too."""
+    with drafting(path) as draft, draft.open("wb") as file:
         file.write(content)
         if sync:
             file.flush()
             os.fsync(file.fileno())
-    draft.replace(path)
