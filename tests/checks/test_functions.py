@@ -9,6 +9,7 @@ import pytest
 from cogwork import drives
 from cogwork.checks import Function, Mistake, Rule
 from cogwork.checks.judging.judge import judge_unseen
+from cogwork.checks.probing.calling import error_kinds
 from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.verdict import Status
 
@@ -68,6 +69,27 @@ def test_an_error_shows_the_students_line_and_no_other(reflected):
     message = reflected(singular).message
     assert "return np.linalg.inv(np.zeros((2, 2)))" in message
     assert ".py" not in message
+
+
+def test_the_probe_tells_what_was_raised_and_what_led_to_it(reflected):
+    def needs_a_package(J, n):
+        try:
+            raise ModuleNotFoundError("pandas")
+        except ImportError:
+            raise RuntimeError("cannot go on") from None
+
+    def raised(function):
+        return probe(question(reflected.key["parts"][0]), {"x": function})["slip"]["error"]
+
+    kinds = ["RuntimeError", "Exception", "BaseException", "ModuleNotFoundError", "ImportError"]
+    assert raised(needs_a_package) == kinds
+    assert raised(lambda J, n: "text") == []
+
+
+def test_errors_that_cause_each_other_are_each_named_once():
+    one, other = OSError(), ValueError()
+    one.__cause__, other.__cause__ = other, one
+    assert error_kinds(one) == ["OSError", "Exception", "BaseException", "ValueError"]
 
 
 def test_warnings_stay_out_of_stderr(reflected, recwarn):

@@ -173,7 +173,7 @@ def test_the_wrong_entry_of_a_matrix_is_named(checker):
 
 def test_a_known_mistake_comes_before_an_inference(checker):
     verdict = checker(Number(2.0, mistakes=[Mistake("delivered", -2.0, "That is −e₂.")]))(-2)
-    assert verdict == Verdict(Status.WRONG, "That is −e₂.", "delivered")
+    assert verdict == Verdict(Status.WRONG, "That is −e₂.", "delivered", hint="That is −e₂.")
 
 
 def test_choices(checker):

@@ -107,17 +107,17 @@ def _key_files(exercise: str, namespace: Mapping[str, Any]) -> Iterator[Path]:
         yield from filter(os.path.isfile, files)
 
 
-def _show_verdict(exercise: str, verdict: Verdict, advice: str) -> None:
+def _show_verdict(exercise: str, verdict: Verdict, nudge: str) -> None:
     text = verdict.text()
     if verdict.status is Status.UNTRIED:
         text += f'\nStuck? Run `from cogwork.checks import nudge; nudge("{exercise}")`.'
     record = {
         "exercise": exercise,
         "status": str(verdict.status),
-        "message": verdict.message,
+        "message": verdict.body,
         "mistake": verdict.mistake,
     }
-    _show(text, verdict.html(advice), {"cogwork": record})
+    _show(text, verdict.html(nudge), {"cogwork": record})
 
 
 def _show(text: str, html: str, metadata: Data | None = None) -> None:

@@ -2,8 +2,10 @@
 
 import html
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from enum import StrEnum
+from typing import Any
 
 
 class Status(StrEnum):
@@ -25,26 +27,59 @@ HEADINGS = {
     Status.FORMED: ("◇ Well formed; not judged.", "#0072b2"),
 }
 ADVICE_COLOUR = "#56b4e9"
+_FORMAT_1_ADVICE = re.compile(r"\n?^(Write `.*, run that cell, then run this one\.)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """The outcome of a check. `mistake` is the short name of what went wrong, if that is known."""
+    """The outcome of a check.
+
+    `message` is what the student is told, in the notebook and on the feedback page.
+    `mistake` is the short name of what went wrong, if that is known.
+    `hint` is the author's hint, if the message holds one. It is None in a verdict stored before
+    hints were recorded.
+    `advice` says what to run next. Only the notebook shows it, after the message.
+    `subject` is the answer that the message names as the one at fault, if it names one.
+    """
 
     status: Status
     message: str = ""
     mistake: str = ""
+    hint: str | None = ""
+    advice: str = ""
+    subject: str = ""
+
+    @classmethod
+    def from_stored(cls, data: Mapping[str, Any]) -> "Verdict":
+        """The verdict that `asdict` stored, or one of format 1, which has only the first fields."""
+        values = {field.name: data[field.name] for field in fields(cls) if field.name in data}
+        values["status"] = Status(data["status"])
+        if "hint" not in data:
+            values["hint"] = None
+            if advice := _FORMAT_1_ADVICE.search(data["message"]):
+                values["message"] = data["message"].replace(advice[0], "").lstrip("\n")
+                values["advice"] = advice[1]
+        return cls(**values)
 
     @property
     def passed(self) -> bool:
         return self.status is Status.PASSED
 
+    @property
+    def body(self) -> str:
+        """All that the notebook shows after the heading."""
+        return "\n".join(filter(None, [self.message, self.advice]))
+
+    def gave(self, hint: str) -> bool:
+        """Whether this is the author's hint that the student got."""
+        return hint in self.message if self.hint is None else hint == self.hint
+
     def text(self) -> str:
-        return f"{HEADINGS[self.status][0]} {self.message}".rstrip()
+        return f"{HEADINGS[self.status][0]} {self.body}".rstrip()
 
     def html(self, nudge: str = "") -> str:
         heading, colour = HEADINGS[self.status]
-        body = markup(self.message)
+        body = markup(self.body)
         if nudge and not self.passed:
             body += (
                 '<details style="margin-top:.3em"><summary style="cursor:pointer;opacity:.8">'

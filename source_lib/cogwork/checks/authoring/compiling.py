@@ -190,7 +190,7 @@ def _verify(part: Data, answer: Answer) -> None:
             raise ValueError(
                 f"the mistake {mistake.name!r} gives the right answer: choose other numbers"
             )
-        if verdict.mistake != mistake.name or mistake.hint not in verdict.message:
+        if (verdict.mistake, verdict.hint) != (mistake.name, mistake.hint):
             raise ValueError(
                 f"the mistake {mistake.name!r} would not get its own hint, but: {verdict.message}"
             )

@@ -28,11 +28,11 @@ def compile_limit(limit: Limit, size: int) -> Data:
     }
 
 
-def shortfall(limits: list[Data], design: np.ndarray) -> tuple[str, str] | None:
+def shortfall(limits: list[Data], design: np.ndarray) -> tuple[str, str, str] | None:
     """The name of the limit that is most exceeded, and an account of all that are; or None."""
     design = np.atleast_1d(design)
     if not (design > 0).all():
-        return "not positive", "must hold only positive numbers."
+        return "not positive", "must hold only positive numbers.", ""
     shares = [(_value(limit, design) / limit["most"], limit) for limit in limits]
     broken = sorted((s for s in shares if not s[0] <= 1), key=lambda share: -share[0])
     if not broken:
@@ -46,7 +46,7 @@ def shortfall(limits: list[Data], design: np.ndarray) -> tuple[str, str] | None:
     if len(broken) > MAX_LISTED:
         lines.append(f"Also: {'; '.join(limit['name'] for _, limit in broken[MAX_LISTED:])}.")
     worst = broken[0][1]
-    return worst["name"], "\n".join([*lines, worst["hint"]]).strip()
+    return worst["name"], "\n".join([*lines, worst["hint"]]).strip(), worst["hint"]
 
 
 def _value(limit: Data, design: np.ndarray) -> float:

@@ -49,18 +49,18 @@ def judge_form(exercise: Data, seen: Sequence[Data]) -> Verdict:
         name = f"`{part['name']}`"
         try:
             if "slip" in one:
-                raise Slip(**one["slip"])
+                raise Slip(one["slip"]["name"], one["slip"]["text"])
             if one:
                 _require_form(part, one)
             else:
                 waiting.append(name)
         except Slip as slip:
-            return Verdict(Status.SLIP, f"{name} {slip.text}", slip.name)
+            return Verdict(Status.SLIP, f"{name} {slip.text}", slip.name, subject=part["name"])
         if part["kind"] == "equation" and one.get("bare"):
             notes.append(f"{name} is not written `sp.Eq(left, right)`, so it is taken to equal 0.")
     if waiting:
-        message = f"Write {', '.join(waiting)}, run that cell, then run this one."
-        return Verdict(Status.UNTRIED, message)
+        advice = f"Write {', '.join(waiting)}, run that cell, then run this one."
+        return Verdict(Status.UNTRIED, advice=advice)
     return Verdict(Status.FORMED, "\n".join([WHEN_JUDGED, *notes]))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,13 +25,19 @@ def judge(exercise: Data, seen: Any) -> Verdict:
     right = [name for name, verdict in zip(names, verdicts, strict=True) if verdict.passed]
     if len(right) == len(parts):
         return Verdict(Status.PASSED, exercise["remark"])
-    so_far = f"Right so far: {', '.join(right)}.\n" if right else ""
-    for name, verdict in zip(names, verdicts, strict=True):
+    so_far = [f"Right so far: {', '.join(right)}."] if right else []
+    for part, verdict in zip(parts, verdicts, strict=True):
         if verdict.status in (Status.WRONG, Status.SLIP):
-            about = f"{name}: " if len(parts) > 1 and not verdict.message.startswith(name) else ""
-            return Verdict(verdict.status, so_far + about + verdict.message, verdict.mistake)
+            message, subject = verdict.message, verdict.subject
+            if len(parts) > 1 and not subject:
+                message, subject = f"`{part['name']}`: {message}", part["name"]
+            return replace(verdict, message="\n".join([*so_far, message]), subject=subject)
     waiting = ", ".join(name for name in names if name not in right)
-    return Verdict(Status.UNTRIED, f"{so_far}Write {waiting}, run that cell, then run this one.")
+    return Verdict(
+        Status.UNTRIED,
+        "".join(so_far),
+        advice=f"Write {waiting}, run that cell, then run this one.",
+    )
 
 
 def judge_unseen(unseen: Data, seen: Any) -> Verdict:
@@ -41,7 +48,7 @@ def judge_unseen(unseen: Data, seen: Any) -> Verdict:
                 f"`{part['name']}` is right on the practice inputs, but not on others. It must "
                 "work for any input, from its arguments alone."
             )
-            return Verdict(Status.WRONG, message, "fails on unseen inputs")
+            return Verdict(Status.WRONG, message, "fails on unseen inputs", subject=part["name"])
     return Verdict(Status.PASSED)
 
 
@@ -89,12 +96,13 @@ def _number(part: Data, seen: Data) -> Verdict:
 
 
 def _design(part: Data, got: np.ndarray, tolerance: Tolerance) -> Verdict:
-    if (finding := designs.shortfall(part["limits"], got)) is None:
+    if (shortfall := designs.shortfall(part["limits"], got)) is None:
         return Verdict(Status.PASSED)
-    verdict = _wrong(part, finding)
+    verdict = replace(_wrong(part, shortfall[:2]), hint=shortfall[2])
     for mistake in part["mistakes"]:
         if tolerance.agree(got, mistake["value"]):
-            return Verdict(Status.WRONG, f"{verdict.message}\n{mistake['hint']}", mistake["name"])
+            message = f"{verdict.message}\n{mistake['hint']}"
+            return replace(verdict, message=message, mistake=mistake["name"], hint=mistake["hint"])
     return verdict
 
 
@@ -147,10 +155,10 @@ def _function(part: Data, seen: Data) -> Verdict:
     output, case = np.argwhere(~agrees.T)[0]
     if verdict:
         differs = ask["returns"][output]
-        if _mentions(verdict.message, differs):
+        if _mentions(verdict.hint or "", differs):
             return verdict
         message = f"{verdict.message}\nThe first quantity that differs is `{differs}`."
-        return Verdict(verdict.status, message, verdict.mistake)
+        return replace(verdict, message=message)
 
     subject = f"a value for `{ask['returns'][output]}`" if ask["returns"] else "a result"
     values = [outputs[output] for outputs in got]
@@ -181,7 +189,7 @@ def _choice(part: Data, seen: Data) -> Verdict:
         return verdict
     for mistake in part["mistakes"]:
         if mistake["value"] in set(got) - set(right):
-            return Verdict(Status.WRONG, mistake["hint"], mistake["name"])
+            return _hinted(part, mistake)
     return _wrong(part, ("incomplete", "holds only true options, but not all of them."))
 
 
@@ -200,17 +208,23 @@ def _known(part: Data, matches: Callable[[Any], bool]) -> Verdict | None:
         return Verdict(Status.PASSED)
     for mistake in part["mistakes"]:
         if matches(mistake["value"]):
-            return Verdict(Status.WRONG, mistake["hint"], mistake["name"])
+            return _hinted(part, mistake)
     return None
+
+
+def _hinted(part: Data, mistake: Data) -> Verdict:
+    hint = mistake["hint"]
+    subject = part["name"] if hint.startswith(f"`{part['name']}`") else ""
+    return Verdict(Status.WRONG, hint, mistake["name"], hint, subject=subject)
 
 
 def _wrong(part: Data, finding: inference.Finding) -> Verdict:
     name, text = finding
-    return Verdict(Status.WRONG, f"`{part['name']}` {text}", name)
+    return Verdict(Status.WRONG, f"`{part['name']}` {text}", name, subject=part["name"])
 
 
 def _slip(part: Data, slip: Slip) -> Verdict:
-    return Verdict(Status.SLIP, f"`{part['name']}` {slip.text}", slip.name)
+    return Verdict(Status.SLIP, f"`{part['name']}` {slip.text}", slip.name, subject=part["name"])
 
 
 def _refuse_symbols(seen: Data, allowed: Sequence[str]) -> None:

@@ -37,6 +37,21 @@ def slip_in_order(function: Any, arguments: list[str]) -> Slip | None:
     return None
 
 
+def error_kinds(error: BaseException) -> list[str]:
+    """The names of the error's classes, most specific first, then of the errors that led to it.
+
+    >>> error_kinds(KeyError("n"))
+    ['KeyError', 'LookupError', 'Exception', 'BaseException']
+    """
+    chain = [error]
+    for link in chain:  # It grows as it is read. A chain can loop, so each error is taken once.
+        for earlier in (link.__cause__, link.__context__):
+            if earlier is not None and not any(earlier is known for known in chain):
+                chain.append(earlier)
+    classes = (kind for link in chain for kind in type(link).__mro__ if kind is not object)
+    return list(dict.fromkeys(kind.__name__ for kind in classes))
+
+
 def _is_empty(function: Any) -> bool:
     if not inspect.isfunction(function):
         return False
@@ -61,7 +76,7 @@ def _call(function: Callable[..., Any], arguments: list[Any], forbid: list[str])
         except (Exception, SystemExit, KeyboardInterrupt) as error:
             if _is_placeholder(error):
                 raise Untried from None
-            raise Slip("error in function", _explain(error, function)) from None
+            raise Slip("error in function", _explain(error, function), error_kinds(error)) from None
     if borrowed:
         raise Slip(
             "library call",

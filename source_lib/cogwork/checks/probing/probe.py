@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cogwork.checks.keys import Data
-from cogwork.checks.probing.calling import call_on_cases, slip_in_order
+from cogwork.checks.probing.calling import call_on_cases, error_kinds, slip_in_order
 from cogwork.checks.probing.history import slip_in_source
 from cogwork.checks.probing.reading import (
     Slip,
@@ -45,14 +45,16 @@ def probe(ask: Data, namespace: Mapping[str, Any]) -> Data:
         except Slip as found:
             slip = found
         except Exception as error:  # An answer can be any object at all.
-            slip = Slip("unreadable", f"cannot be evaluated ({type(error).__name__}).")
+            text = f"cannot be evaluated ({type(error).__name__})."
+            slip = Slip("unreadable", text, error_kinds(error))
+        raised = slip.error if slip else []
         history = namespace.get("_ih", [])  # IPython's list of the cells run so far
         slip = slip_in_source(ask["name"], history, answer is not ...) or slip
 
     if ask["kind"] == "function" and not slip:
         slip = slip_in_order(answer, ask["arguments"])
     if slip:
-        seen["slip"] = {"name": slip.name, "text": slip.text}
+        seen["slip"] = {"name": slip.name, "text": slip.text, "error": raised}
     return seen
 
 

@@ -1,6 +1,7 @@
 """Read numbers and choices in any right form, and tell a slip of form from an answer."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,14 @@ DECIMAL_COMMA = "has a decimal comma, which Python reads as two numbers. Write 2
 
 
 class Slip(Exception):
-    """A slip of form. The text finishes a sentence whose subject is the answer."""
+    """A slip of form. The text finishes a sentence whose subject is the answer.
 
-    def __init__(self, name: str, text: str) -> None:
+    `error` has the class names of what the student's code raised, if it did: see `error_kinds`.
+    """
+
+    def __init__(self, name: str, text: str, error: Sequence[str] = ()) -> None:
         super().__init__(text)
-        self.name, self.text = name, text
+        self.name, self.text, self.error = name, text, list(error)
 
 
 class Untried(Exception):

@@ -8,7 +8,7 @@ from cogwork.course.grading.export.feedback import feedback_page
 from cogwork.course.grading.model import Mark, Person, Record
 
 MARKUP = '<script>alert("x")</script><img src=x>'
-UNTRIED = Verdict(Status.UNTRIED, "Write `x`, run that cell, then run this one.")
+UNTRIED = Verdict(Status.UNTRIED, advice="Write `x`, run that cell, then run this one.")
 
 
 @pytest.fixture

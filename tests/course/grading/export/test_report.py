@@ -25,7 +25,7 @@ def made(lesson, exercise, name):
         mistake for part in lesson.tasks[exercise].key["parts"] for mistake in part["mistakes"]
     ]
     hint = next(mistake["hint"] for mistake in known if mistake["name"] == name)
-    return Mark(exercise, 0, Verdict(Status.WRONG, hint, name))
+    return Mark(exercise, 0, Verdict(Status.WRONG, hint, name, hint))
 
 
 def rows(section):
@@ -73,6 +73,18 @@ def test_named_mistakes_are_ranked_by_students_and_not_by_answers(lesson):
     assert (second.h3.text, second.span.text) == ("n for n²", "2 students")
     assert f"2.5 (3) {once.verdict.message}" in first.text
     assert [place.text for place in second("b")] == ["2.4", "2.6"]
+
+
+@pytest.mark.parametrize("is_format_1", [False, True])
+def test_an_inferred_mistake_is_not_taken_for_the_authors_of_that_name(lesson, is_format_1):
+    named = made(lesson, "02-hoist", "lost sign").verdict
+    verdicts = [named, Verdict(Status.WRONG, "`tau_lift` is negative.", "lost sign")]
+    if is_format_1:
+        stored = [{"status": "wrong", "message": v.message, "mistake": v.mistake} for v in verdicts]
+        verdicts = map(Verdict.from_stored, stored)
+    page = report(lesson, [record(Mark("02-hoist", 0, verdict)) for verdict in verdicts])
+    assert [item.span.text for item in page.select("#named li")] == ["1 student"]
+    assert rows(page.find(id="unforeseen"))[0][:2] == ["lost sign", "1"]
 
 
 def test_slips_and_unforeseen_errors_stand_apart(lesson):

@@ -44,10 +44,8 @@ def _exercise(lesson: Lesson, task: Task, mark: Mark, answer: str) -> dict[str, 
         status, heading = "waiting", "… This answer waits for marking."
     elif not answer and not mark.points:
         status, heading = Status.UNTRIED, _HEADINGS[Status.UNTRIED]
-    if status == Status.UNTRIED:
-        # Drop the advice on which cell to run next, and keep "Right so far".
-        message = "\n".join(line for line in message.split("\n") if not line.startswith("Write `"))
-        heading = "○ Not finished." if answer else heading
+    if status == Status.UNTRIED and answer:
+        heading = "○ Not finished."
     return {
         "id": task.id,
         "title": task.title,

@@ -110,7 +110,7 @@ def _hint(task: Task, verdict: Verdict) -> str:
     """The author's hint. A name is not enough, since the checks infer some, such as "sign"."""
     for part in task.key["parts"]:
         for mistake in part["mistakes"]:
-            if mistake["name"] == verdict.mistake and mistake["hint"] in verdict.message:
+            if mistake["name"] == verdict.mistake and verdict.gave(mistake["hint"]):
                 return mistake["hint"]
         for limit in part.get("limits", ()):
             if limit["name"] == verdict.mistake:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
-from cogwork.checks.verdict import Status, Verdict
+from cogwork.checks.verdict import Verdict
 from cogwork.course.grading.model import Person, Standing
 
 # Of the JSON in the gradebook's own rows. Raise it with any change, and go on reading the old.
@@ -78,7 +78,7 @@ class Entry:
         result = data["result"]
         result["person"], result["notes"] = Person(**result["person"]), tuple(result["notes"])
         result["verdicts"] = {
-            exercise: Verdict(Status(verdict["status"]), verdict["message"], verdict["mistake"])
+            exercise: Verdict.from_stored(verdict)
             for exercise, verdict in result["verdicts"].items()
         }
         shelf = tuple(HandMark(**mark) for mark in data["shelf"])
