@@ -1,127 +1,31 @@
-"""The form of a master notebook, and every way in which one can be unfit to release."""
+"""Every way in which a master can be unfit to release."""
 
-import json
 import re
 import symtable
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 import nbformat
-from bs4 import BeautifulSoup
-from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
 from cogwork.checks.keys import KEY_FILE
-from cogwork.course.errors import CourseError
-from cogwork.course.files import PICTURES, course_files
+from cogwork.course.authoring.masters.form import (
+    EXERCISES_FILE,
+    MOVING_TAGS,
+    PICTURES_AND_DATA,
+    UNSEEN_CALL,
+    check_source,
+    checklist_source,
+    role,
+)
+from cogwork.course.authoring.masters.markers import MARKERS, marker_problems
+from cogwork.course.files import course_files
 
-EXERCISES_FILE = "exercises.py"
-
-_METADATA = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
-}
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-
-# The role of the only cells that may hold each of nbgrader's regions.
-_REGIONS = {"SOLUTION": "answer", "HIDDEN TESTS": "test", "MARK SCHEME": None}
-_MARKERS = {f"### {end} {name}": (end, name) for name in _REGIONS for end in ("BEGIN", "END")}
-_VERBS = {"BEGIN": "BEGIN", "START": "BEGIN", "END": "END", "STOP": "END"}
-_UNSEEN_CALL = re.compile(r'^check\("[^"]*", unseen="([^"]*)"\)(?:  # fmt: skip)?$', re.MULTILINE)
-
-_HEADING = re.compile(r"^#+\s*Exercise\s+(\S.*?)\s*$", re.MULTILINE)
 _MUTING_TAG = re.compile(r"nbval[-_].*|skip-execution|raises-exception")
 _MUTING_COMMENT = re.compile(r"#\s*(NBVAL_\w+|PYTEST_VALIDATE_IGNORE_OUTPUT)")
-PICTURES_AND_DATA = {*PICTURES, ".csv", ".npz", ".urdf", ".stl"}
-
-_MOVING_TAGS = {"slider", "animation"}
-# The tags of cells that only draw, on which no answer depends.
-DRAWING_TAGS = {"figure", *_MOVING_TAGS}
-
-
-def role(cell: NotebookNode) -> str:
-    """What a cell is to nbgrader: "answer", "written", "test", "given" (locked) or "text"."""
-    marks = cell.metadata.get("nbgrader", {})
-    if marks.get("solution"):
-        return "answer" if cell.cell_type == "code" else "written"
-    if marks.get("grade"):
-        return "test"
-    return "given" if marks.get("locked") else "text"
-
-
-def is_answer(cell: NotebookNode) -> bool:
-    """Whether the student fills the cell in, with code or with words."""
-    return role(cell) in ("answer", "written")
-
-
-def lesson_title(notebook: NotebookNode) -> str:
-    """The heading on the notebook's first line."""
-    return notebook.cells[0].source.partition("\n")[0].lstrip("# ")
-
-
-def prompts(notebook: NotebookNode) -> dict[str, tuple[str, str]]:
-    """Each exercise's title, such as "2.3: The other way", and the Markdown under that heading."""
-    found, prompt = {}, ("", "")
-    for cell in notebook.cells:
-        if is_answer(cell):
-            found[cell.id] = (prompt[0] or cell.id, prompt[1])
-        elif cell.cell_type == "markdown" and (parts := _HEADING.split(cell.source))[1:]:
-            prompt = (parts[-2], parts[-1].strip())
-    return found
-
-
-def check_source(exercise: str, blob: str | None = None) -> str:
-    """The whole of an exercise's test cell; `blob` is its encoded unseen cases."""
-    lines = ["from cogwork.checks import check", "", f'check("{exercise}")']
-    if blob is not None:
-        call = f'check("{exercise}", unseen="{blob}")  # fmt: skip'
-        lines += ["### BEGIN HIDDEN TESTS", call, "### END HIDDEN TESTS"]
-    return "\n".join(lines)
-
-
-def checklist_source(exercise: str) -> str:
-    """The whole of the cell that follows a written answer."""
-    return f'from cogwork.checks import checklist\n\nchecklist("{exercise}")'
-
-
-def unseen_blob(cell: NotebookNode) -> str | None:
-    """The encoded unseen cases that a test cell holds, if any."""
-    found = _UNSEEN_CALL.search(cell.source)
-    return found[1] if found else None
-
-
-def read_master(path: Path) -> NotebookNode:
-    """Read a master, less whatever records the machine and the moment at which it was saved."""
-    lesson = path.parent.name
-    try:
-        # nbformat.read would rename duplicate ids at random before they could be reported.
-        notebook = nbformat.v4.to_notebook(json.loads(path.read_text(encoding="utf-8-sig")))
-        notebook.update(metadata=_METADATA, nbformat_minor=5)
-        for index, cell in enumerate(notebook.cells):
-            _tidy(cell, prefix=f"{lesson[:2]}-", index=index)
-    except FileNotFoundError:
-        raise CourseError(f"{lesson} has no master. Name its notebook {path.name}.") from None
-    except (ValueError, AttributeError, TypeError, RecursionError) as error:
-        raise CourseError(
-            f"{lesson}: {path.name} is not a notebook ({error}). Restore it from version control."
-        ) from None
-    return notebook
-
-
-def _tidy(cell: NotebookNode, prefix: str, index: int) -> None:
-    # Jupyter gives a new cell a random id, and no way to edit it.
-    name = cell.get("id", f"cell-{index}")
-    own_name = name if name.startswith(prefix) else (prefix + name)[:64]
-    cell.id = own_name if role(cell) == "text" else cell.metadata.nbgrader.get("grade_id", "")
-    cell.source = cell.source.replace("\r\n", "\n")
-    for key in ("execution", "ExecuteTime", "collapsed", "scrolled", "trusted"):
-        cell.metadata.pop(key, None)
-    for output in cell.get("outputs", ()):
-        output.get("data", {}).pop(_WIDGET_VIEW, None)
 
 
 def problems(folder: Path, notebook: NotebookNode, exercises: Mapping[str, Any]) -> list[str]:
@@ -130,7 +34,7 @@ def problems(folder: Path, notebook: NotebookNode, exercises: Mapping[str, Any])
     if not found:
         found += [f"{error.message}. Mend the notebook's JSON." for error in _invalid(notebook)]
     for cell in notebook.cells:
-        slips = [*_marker_problems(cell)] or [*_content_problems(cell)]
+        slips = [*marker_problems(cell)] or [*_content_problems(cell)]
         slips += [*_tag_problems(cell), *_image_problems(cell, folder)]
         found += [f"cell {cell.id}: {slip}" for slip in slips]
     found += [*_exercise_problems(notebook, exercises), *_stray_files(folder, notebook)]
@@ -165,58 +69,6 @@ def _id_problems(notebook: NotebookNode, prefix: str) -> Iterator[str]:
             )
 
 
-def _marker_problems(cell: NotebookNode) -> Iterator[str]:
-    opened = None
-    for line in map(str.strip, cell.source.split("\n")):
-        if line not in _MARKERS:
-            if meant := _marker_meant(line, cell.cell_type):
-                yield f"{line!r} is not a marker. Write {meant!r}, alone on its line, or reword it."
-                return
-            continue
-        end, region = _MARKERS[line]
-        if role(cell) != _REGIONS[region]:
-            home = f"{_REGIONS[region]} cell" if _REGIONS[region] else "written answer's rubric"
-            yield f"{line!r} does not belong here. Move the region to the exercise's {home}."
-            return
-        if end == "END" and not opened:
-            yield f"{line!r} closes nothing. Put '### BEGIN {region}' above it."
-        if end == "BEGIN" and opened:
-            break
-        opened = region if end == "BEGIN" else None
-    if opened:
-        yield f"'### BEGIN {opened}' is never closed. Put '### END {opened}' after the region."
-
-
-def _marker_meant(line: str, cell_type: str) -> str | None:
-    """The marker that a line was probably meant to be.
-
-    >>> _marker_meant("# begin hiden test", "code"), _marker_meant("# the solution", "code")
-    ('### BEGIN HIDDEN TESTS', None)
-    """
-    for marker in _MARKERS:
-        if marker.removeprefix("### ") in line:  # nbgrader acts on this wherever it stands
-            return marker
-    words = re.findall("[A-Z]+", line.upper())
-    is_code = cell_type == "code"
-    if len(line) > 60 or (is_code and not line.startswith("#")):
-        return None
-    letters = "".join(words)
-    nearest = max(_MARKERS, key=lambda marker: _likeness(letters, marker[4:]))
-    region = _MARKERS[nearest][1]
-    for verb, noun in [(words[0], words[1:]), (words[-1], words[:-1])] if words else []:
-        known = max(_VERBS, key=lambda known: _likeness(verb, known))
-        is_verb = verb != "AND" and _likeness(verb, known) > 0.65
-        if is_verb and _likeness("".join(noun), region) >= 0.75:
-            return f"### {_VERBS[known]} {region}"
-    # In code, three hashes are kept for markers.
-    has_hashes = is_code and line.startswith("###") and bool(words)
-    return nearest if has_hashes or _likeness(letters, nearest[4:]) == 1 else None
-
-
-def _likeness(a: str, b: str) -> float:
-    return SequenceMatcher(None, a, b.replace(" ", "")).ratio()
-
-
 def _content_problems(cell: NotebookNode) -> Iterator[str]:
     kind, marks = role(cell), cell.metadata.get("nbgrader", {})
     if kind == "answer" and "### BEGIN SOLUTION" not in cell.source:
@@ -236,7 +88,7 @@ def _content_problems(cell: NotebookNode) -> Iterator[str]:
 
 def _tag_problems(cell: NotebookNode) -> Iterator[str]:
     tags = cell.metadata.get("tags", [])
-    moves = role(cell) in ("text", "given") and not _MOVING_TAGS.isdisjoint(tags)
+    moves = role(cell) in ("text", "given") and not MOVING_TAGS.isdisjoint(tags)
     if moves and "nbval-ignore-output" not in tags:
         yield "a slider or animation never gives the same output twice. Tag it nbval-ignore-output."
     muting = [tag for tag in tags if _MUTING_TAG.fullmatch(tag)]
@@ -261,6 +113,11 @@ def _image_problems(cell: NotebookNode, folder: Path) -> Iterator[str]:
 
 def _images(markdown: str) -> list[tuple[str, str]]:
     """The alt text and address of every image, whether written in Markdown or in HTML."""
+    if "![" not in markdown and "<img" not in markdown.lower():
+        return []
+    from bs4 import BeautifulSoup  # These two are slow to import.
+    from markdown_it import MarkdownIt
+
     page = BeautifulSoup(MarkdownIt().render(markdown), "html.parser")
     return [(str(tag.get("alt", "")), str(tag.get("src", ""))) for tag in page.find_all("img")]
 
@@ -303,8 +160,8 @@ def _follower_problems(name: str, kind: str, cells: dict[str, NotebookNode]) -> 
         label = "an 'Autograder tests'" if wanted == "test" else "a 'Read-only'"
         yield f"cell {name}: add {label} cell below it, with the id {follower}, holding {source!r}."
         return
-    lines = _UNSEEN_CALL.sub("", cells[follower].source).split("\n")
-    written = [line for line in map(str.strip, lines) if line and line not in _MARKERS]
+    lines = UNSEEN_CALL.sub("", cells[follower].source).split("\n")
+    written = [line for line in map(str.strip, lines) if line and line not in MARKERS]
     if written != [line for line in source.split("\n") if line]:
         yield (
             f"cell {follower}: it must hold exactly {source!r}. What is tested goes in "
