@@ -12,6 +12,9 @@ PACKAGE = Path(__file__).resolve().parent.parent
 PICTURES = {".svg": "svg+xml", ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif"}
 _LITTER = {"__pycache__", "Thumbs.db", "desktop.ini"}
 
+# UnicodeDammit would warn that an empty file has undecodable characters.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
 
 def is_litter(path: Path) -> bool:
     """Whether a relative path is hidden, or was left by Jupyter, Python or a file manager.
@@ -28,20 +31,19 @@ def course_files(folder: Path) -> list[Path]:
     return sorted(path for path in found if not is_litter(path))
 
 
-def decode(data: bytes) -> tuple[str, str]:
+def decode(data: bytes, code_page: str = "windows-1252") -> tuple[str, str]:
     """A file's text, without any byte-order mark, and the name of its encoding.
 
-    Unless that name starts with "utf", the encoding is a guess.
+    Text with no mark is read as UTF-8 or else in `code_page`. So a name that does not start with
+    "utf" is a guess.
 
     >>> decode("Zoë".encode("utf-8-sig")), decode("Zoë".encode("cp1252"))
     (('Zoë', 'utf-8'), ('Zoë', 'windows-1252'))
     """
     from bs4 import UnicodeDammit
 
-    # It warns of undecodable characters in an empty file.
-    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
     # Latin-1 fits any bytes, so neither a declaration in the text nor chardet is ever consulted.
-    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    read = UnicodeDammit(data, user_encodings=["utf-8", code_page, "latin-1"])
     return read.unicode_markup or "", read.original_encoding or "utf-8"
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from cogwork.course.errors import CourseError
 from cogwork.course.grading.export.table import write_table
 from cogwork.course.grading.model import Mark, Person, Record
 from cogwork.course.grading.platforms.filling import fill_in
+from cogwork.course.grading.platforms.matching import StudentRow
 from cogwork.course.grading.platforms.roster import read_roster
 from cogwork.course.grading.platforms.sheets import read_sheet
 
@@ -62,7 +64,7 @@ SAVES = {
     "decimal commas": {"delimiter": ";", "comma": True, "encoding": "cp1252"},
     "quoted decimal commas": {"comma": True},
     "unicode text": {"delimiter": "\t", "encoding": "utf-16"},
-    "unmarked UTF-16": {"encoding": "utf-16-be"},
+    "big-endian": {"encoding": "utf-16-be", "above": "\ufeff"},
     "mark": {"encoding": "utf-8-sig"},
     "sep line": {"delimiter": ";", "above": "sep=;\r\n"},
     "title": {"delimiter": ";", "above": "Gears, spring\n\n;;\n"},
@@ -84,7 +86,7 @@ def sheet(tmp_path):
 @pytest.fixture
 def filled(sheet, tmp_path):
     def fill(content, records, column=None):
-        notes = fill_in(sheet(content), records, tmp_path / "upload.csv", column)
+        notes = fill_in(read_sheet(sheet(content)), records, tmp_path / "upload.csv", column)
         return (tmp_path / "upload.csv").read_bytes(), "\n".join(notes)
 
     return fill
@@ -138,14 +140,37 @@ def test_one_name_for_two_students_is_not_guessed(sheet):
         ("ada,17\nbo,18\n", "row 1, has several columns"),
         ("name,id\nDoe, Jane,7\n", "row 2, has 3 cells"),
         ('name,id\n"ada,7\nbo,8\n', "row 2, has a quote"),
-        ("name\nИванов\n".encode("cp1251"), "encoding"),
-        ("name\nJosé\n".encode("mac-roman"), "encoding"),
+        ('name,id\n"ada,7\n"bo,8\n', "row 2, has a quote"),
+        ('name,id\nbo,8\n"ada,7', "row 3, has a quote"),
+        ('id,name\n7, "ada\n8, bo\n', "row 2, has a quote"),
+        ("name\nada\n".encode("utf-16-be"), "encoding.*CSV UTF-8"),
+        ("name\nada\n".encode("utf-16")[:-1], "encoding.*CSV UTF-8"),
         pytest.param("a\n" * 50_001, "limit of 50000 rows", id="long"),
     ],
 )
 def test_unclear_rosters_get_a_message(sheet, content, message):
     with pytest.raises(CourseError, match=message):
         read_roster(sheet(content))
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "shown"),
+    [("Jiří", "cp1250", "Jiøí"), ("Иван", "cp1251", "Èâàí"), ("José", "mac-roman", "JosŽ")],
+)
+def test_a_guessed_encoding_is_said(sheet, filled, name, encoding, shown):
+    text = BLANK.replace('"Müller, Zoë"', name)
+    (doubt,) = read_roster(sheet(text.encode(encoding))).doubts([])
+    assert f'read as windows-1252, which gives "{shown}"' in doubt
+    content, notes = filled(text.encode(encoding), [record("zoe")])
+    assert doubt in notes
+    assert content.decode(encoding) == CANVAS.format("", "", "7.5").replace('"Müller, Zoë"', name)
+    assert read_roster(sheet(text)).doubts([]) == []
+
+
+def test_quotes_typed_loosely(sheet):
+    text = 'id, name\n1, "Doe, Jane" \n2,"Roe, Ray" \n3,Al "Bud" Lee\n4,Bo 6" Li\n'
+    names = [person.name for person in read_roster(sheet(text)).absent([])]
+    assert names == ["Doe, Jane", "Roe, Ray", 'Al "Bud" Lee', 'Bo 6" Li']
 
 
 def test_cells_agree_with_the_csv_module(sheet):
@@ -174,10 +199,17 @@ def test_moodle_changes_in_its_grades_only(filled, save):
     assert "out of 10 were scaled to the sheet's 100" in notes
 
 
-def test_quoting_is_kept(filled):
-    assert filled(MOODLE.format("", ""), [record("zoe")])[0].decode() == MOODLE.format("", "75")
-    content, _ = filled(resaved(BLANK, quoting=csv.QUOTE_ALL), [record("jdoe")])
-    assert content == resaved(CANVAS.format("7.5", "", ""), quoting=csv.QUOTE_ALL)
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize(
+    "comment", [" padded  ", 'a "b",\r\nc\rd', '="007"', "é" * 200_000], ids=len
+)
+def test_every_other_value_is_kept(filled, quoting, comment):
+    rows = list(csv.reader(io.StringIO(MOODLE.format("", ""))))
+    rows[2][-1], file = comment, io.StringIO()
+    csv.writer(file, quoting=quoting).writerows(rows)
+    content, _ = filled(file.getvalue(), [record("zoe")])
+    rows[2][4] = "75"
+    assert list(csv.reader(io.StringIO(content.decode(), newline=""))) == rows
 
 
 @pytest.mark.parametrize(
@@ -264,14 +296,58 @@ def test_an_unclear_canvas_column_is_asked_for(filled, old, new):
         filled(BLANK.replace(old, new), [record("zoe")])
 
 
-def test_neither_the_sheet_nor_an_edited_copy_is_lost(filled, sheet, tmp_path):
-    with pytest.raises(CourseError, match="would replace"):
-        fill_in(sheet(BLANK), [record("zoe")], tmp_path / "sheet.csv")
+def test_an_edited_copy_is_not_lost(filled, tmp_path):
     with pytest.raises(CourseError, match="neither a Canvas"):
         filled("name\nzoe\n", [record("zoe")])
     (tmp_path / "upload.csv").write_text("mine")
     assert "kept as upload-edited-1.csv" in filled(BLANK, [record("zoe")])[1]
     assert (tmp_path / "upload-edited-1.csv").read_text() == "mine"
+
+
+def lines_run(action):
+    """How many lines of Python an action runs, counting each turn of a loop."""
+    count, before = 0, sys.gettrace()
+
+    def trace(*_):
+        nonlocal count
+        count += 1
+        return trace
+
+    sys.settrace(trace)
+    try:
+        action()
+    finally:
+        sys.settrace(before)
+    return count
+
+
+@pytest.mark.parametrize("platform", [canvas, moodle])
+@pytest.mark.parametrize("by_name", [False, True], ids=["ids", "namesakes"])
+def test_work_grows_in_step_with_the_class(sheet, filled, tmp_path, monkeypatch, platform, by_name):
+    # Compared in Python, rows make a search through a list count as lines run.
+    monkeypatch.setattr(StudentRow, "__eq__", lambda a, b: a is b)
+    head, row = {
+        canvas: ("Student,ID,SIS Login ID,Lesson 2 (71)\n", "Ada {1},{0},s{0},\n"),
+        moodle: ("Identifier,Full name,Grade,Maximum Grade\n", "Participant {0},Ada {1},,10\n"),
+    }[platform]
+
+    def work(size):
+        text = head + "".join(row.format(i, i // 2) for i in range(size))
+        people = [
+            Person(f"x{i}", f"Ada {i // 2}") if by_name and i > 1 else platform(i)
+            for i in range(size)
+        ]
+        records = list(map(record, people))
+
+        def action():
+            filled(text, records)
+            read_roster(sheet(text)).doubts(records)
+            write_table(tmp_path, records)
+
+        return lines_run(action)
+
+    work(4)  # The first call imports and compiles.
+    assert work(300) < 10.5 * work(30)
 
 
 def test_the_table(tmp_path):

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from cogwork.course.errors import CourseError
 from cogwork.course.files import replace_file
@@ -12,7 +11,8 @@ from cogwork.course.grading.export.report import class_report
 from cogwork.course.grading.export.table import write_table
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Record
-from cogwork.course.grading.platforms.filling import fill_in
+from cogwork.course.grading.platforms.filling import fill_in, filled
+from cogwork.course.grading.platforms.sheets import parse_sheet, sheet_bytes
 from cogwork.course.grading.record.gradebook import Book, StoredSheet
 from cogwork.course.grading.record.workspace import Workspace
 
@@ -46,9 +46,9 @@ def export(space: Workspace, book: Book, lessons: Collection[str]) -> Exported:
 
 def keep_sheet(book: Book, lesson: str, path: Path, column: str | None) -> None:
     """Have every export of the lesson fill in a copy of this sheet, if it can be filled in."""
-    with TemporaryDirectory() as scratch:
-        fill_in(path, book.records(book.lesson(lesson)), Path(scratch, "filled.csv"), column)
-    book.set_sheet(lesson, StoredSheet(path.name, path.read_bytes(), column))
+    content = sheet_bytes(path)
+    filled(parse_sheet(path, content), book.records(book.lesson(lesson)), column)
+    book.set_sheet(lesson, StoredSheet(path.name, content, column))
 
 
 def _write_pages(
@@ -72,13 +72,7 @@ def _write_pages(
 
 
 def _write_sheet(sheet: StoredSheet, records: Sequence[Record], target: Path) -> list[str]:
-    target.parent.mkdir(exist_ok=True)
-    with TemporaryDirectory() as scratch:
-        source = Path(scratch, sheet.name)
-        source.write_bytes(sheet.content)
-        try:
-            notes = fill_in(source, records, target, sheet.column)
-        except CourseError as error:
-            said = str(error).replace(str(source), sheet.name)
-            raise CourseError(f"{said} Give the sheet again with --fill.") from error
-    return [note.replace(str(source), sheet.name) for note in notes]
+    try:
+        return fill_in(parse_sheet(Path(sheet.name), sheet.content), records, target, sheet.column)
+    except CourseError as error:
+        raise CourseError(f"{error} Give the sheet again with --fill.") from error

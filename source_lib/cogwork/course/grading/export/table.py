@@ -34,7 +34,7 @@ def write_table(out: Path, records: Iterable[Record]) -> Path | None:
 
 
 def write_keeping_edits(path: Path, content: bytes) -> Path | None:
-    """Write all or nothing. A file there that this did not write is kept, and its name returned."""
+    """Replace a file. If someone has edited it, keep their version and return its new name."""
     written, kept = path.with_name(f".{path.name}.sha256"), None
     try:
         ours = written.read_bytes().split() if written.exists() else []
@@ -43,11 +43,11 @@ def write_keeping_edits(path: Path, content: bytes) -> Path | None:
             names = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
             kept = next(name for name in names if not name.exists() or name.read_bytes() == there)
             replace_file(kept, there, sync=True)
-        # Both count as unedited, in case the run is killed between these two steps.
+        # The old content's digest is kept too, in case the run is killed between the two writes.
         digests = map(_digest, [content] if kept else [content, there])
         replace_file(written, b"\n".join(digests), sync=True)
         replace_file(path, content, sync=True)
-    except OSError as error:
+    except PermissionError as error:
         raise CourseError(
             f"{path} cannot be written ({error.strerror}). If it is open in a spreadsheet, "
             "close it and run the command again."

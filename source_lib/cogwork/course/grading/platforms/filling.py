@@ -1,7 +1,7 @@
 """Grades written into a copy of the instructor's own Canvas gradebook or Moodle worksheet."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from cogwork.course.grading.export.table import write_keeping_edits
 from cogwork.course.grading.model import Record
 from cogwork.course.grading.platforms.matching import StudentRow, candidates, folded, label
 from cogwork.course.grading.platforms.roster import Listing, platform_listing
-from cogwork.course.grading.platforms.sheets import Sheet, number, read_sheet
+from cogwork.course.grading.platforms.sheets import Sheet, number
 from cogwork.course.terminal import counted
 
 _ASSIGNMENT = re.compile(r"(?P<title>.*?) ?\((?P<id>\d+)\)")
@@ -28,9 +28,19 @@ class _Column:
 
 
 def fill_in(
-    sheet: Path, records: Iterable[Record], target: Path, column: str | None = None
+    table: Sheet, records: Iterable[Record], target: Path, column: str | None = None
 ) -> list[str]:
-    """Copy `sheet` to `target` with one lesson's grades in it, and return notes on the result.
+    """Write the filled-in sheet to `target`, and return notes on it."""
+    content, notes = filled(table, records, column)
+    if kept := write_keeping_edits(target, content):
+        notes.append(f"{target.name} had been edited, and is kept as {kept.name}.")
+    return notes
+
+
+def filled(
+    table: Sheet, records: Iterable[Record], column: str | None = None
+) -> tuple[bytes, list[str]]:
+    """The sheet with one lesson's grades in it, and notes on the result.
 
     Nothing but empty grade cells changes. Moodle's import needs "Last modified (grade)" as it was
     downloaded, to spot grades changed since, and it would take any changed feedback as new.
@@ -38,14 +48,11 @@ def fill_in(
     records = list(records)
     lessons = sorted({record.lesson for record in records})
     if len(lessons) != 1:
-        raise CourseError(f"{sheet} is filled in for one lesson at a time, not {len(lessons)}.")
-    table = read_sheet(sheet)
-    if target.exists() and target.samefile(sheet):
-        raise CourseError(f"The filled-in copy would replace {sheet}. Move it, or name another.")
+        raise CourseError(f"{table.path} is for one lesson at a time, not {len(lessons)}.")
     listing = platform_listing(table)
     if not listing:
         raise CourseError(
-            f"{sheet} is neither a Canvas gradebook (Grades, Export) nor a Moodle grading "
+            f"{table.path} is neither a Canvas gradebook (Grades, Export) nor a Moodle grading "
             "worksheet (Download grading worksheet). Give one of those, with its own headings."
         )
     if listing.platform == "canvas":
@@ -56,8 +63,8 @@ def fill_in(
     rows, notes = _placed(listing, records)
     if not rows:
         raise CourseError(
-            f"No submission matches a row of {sheet}. Download it from the same course and "
-            f"assignment as the submissions. {notes[0]}"
+            f"No submission matches a row of {table.path}. Download it from the same course and "
+            f"assignment as the submissions. " + " ".join([notes[0], *table.encoding_notes()])
         )
 
     mark, changes = _decimal_mark(table, listing, place), {}
@@ -69,20 +76,19 @@ def fill_in(
         grade = round(record.score * (maximum / record.max_score if maximum else 1), 2)
         text = f"{grade:.2f}".rstrip("0").rstrip(".").replace(".", mark)
         if there in _NO_GRADE:
-            changes[listed.line, place.index] = text
+            changes[listed.line] = text
         elif number(there) != grade:
             notes.append(f"{who} already has {there}, which is kept. Clear the cell to get {text}.")
         if record.status == "review":
             notes.append(f"{who} is marked for review: look before you upload.")
 
-    if kept := write_keeping_edits(target, table.with_cells(changes)):
-        notes.append(f"{target.name} had been edited, and is kept as {kept.name}.")
-    return [
+    return table.with_column(place.index, changes), [
         f'Filled in {counted(len(changes), "grade")} under "{heading}".',
         *_scale_notes(records[0].max_score, maximum),
         *_waiting_notes(records),
         *notes,
         *_absence_notes(listing, rows),
+        *table.encoding_notes(),
         *_upload_notes(table, listing),
     ]
 
@@ -122,7 +128,7 @@ def _lesson_columns(titles: dict[int, str], lesson: str) -> list[int]:
 
 
 def _moodle_column(table: Sheet, listing: Listing, column: str | None) -> _Column:
-    """In any language, the grade comes just before the maximum: one number all the way down."""
+    """By its English heading, or else as the column before the maximum, which never varies."""
     headings = [folded(text) for text in listing.header.texts]
 
     def values(index: int) -> set[str]:
@@ -138,7 +144,7 @@ def _moodle_column(table: Sheet, listing: Listing, column: str | None) -> _Colum
         fits = [i for i, text in enumerate(headings) if text == folded(column or "grade")]
     else:
         fits = [i for i in range(2, len(headings)) if holds_grades(i) and is_maximum(i + 1)]
-        # If all have one and the same grade, the empty column before it fits too.
+        # If everyone has the same grade, that column looks like a maximum too.
         fits = [i for i in fits if i + 1 not in fits]
     if len(fits) != 1:
         choices = ", ".join(f'"{text}"' for text in listing.header.texts)
@@ -170,12 +176,13 @@ def _placed(
     listing: Listing, records: Sequence[Record]
 ) -> tuple[list[tuple[Record, StudentRow]], list[str]]:
     """Each record with the one row that is surely its own, and notes on the others."""
-    fits = candidates(listing.students, (record.person for record in records))
-    for person in fits:
-        if person.platform == listing.platform:
-            fits[person] = [
-                e for e in listing.students if e.person.platform_id == person.platform_id
-            ]
+    by_id = defaultdict(list)
+    for listed in listing.students:
+        by_id[listed.person.platform_id].append(listed)
+    people = [record.person for record in records]
+    # Work downloaded from the sheet's own platform is matched by its id alone.
+    fits = {p: by_id[p.platform_id] for p in people if p.platform == listing.platform}
+    fits |= candidates(listing.students, [person for person in people if person not in fits])
     claims = Counter(rows[0] for rows in fits.values() if len(rows) == 1)
     placed, notes = [], []
     for record in records:

@@ -22,7 +22,7 @@ class StudentRow:
 def candidates(
     students: Iterable[StudentRow], people: Iterable[Person]
 ) -> dict[Person, list[StudentRow]]:
-    """For each person, the rows that fit by the surest evidence that fits any."""
+    """For each person, the rows that share their surest clue; weaker clues are tried in turn."""
     index: dict[tuple[str, str], list[StudentRow]] = defaultdict(list)
     for listed in students:
         ids = [*listed.ids, *(text.partition("@")[0] for text in listed.ids)]
@@ -57,7 +57,10 @@ def folded(text: str) -> str:
 
 
 def _clues(person: Person, ids: list[str], name: str, any_order: bool) -> list[tuple[str, str]]:
-    """The surest first. Canvas runs a name together, family name first."""
+    """What a person can be looked up by, as (kind, value), the surest first.
+
+    Names are compared without spaces, as Canvas writes them in a file's name: "doejane".
+    """
     words = re.findall(r"[^\W_]+", name.casefold())
     turns = range(len(words) if any_order else 1)
     names = ["".join(words[turn:] + words[:turn]) for turn in turns]
@@ -77,6 +80,6 @@ def _clues(person: Person, ids: list[str], name: str, any_order: bool) -> list[t
 
 
 def _may_be(person: Person, listed: Person) -> bool:
-    """A Canvas id is for life, whereas Moodle numbers its participants anew for each assignment."""
+    """Two Canvas ids are two people. Moodle's ids change from one assignment to the next."""
     both_canvas = person.platform == listed.platform == "canvas" and listed.platform_id
     return not both_canvas or person.platform_id == listed.platform_id

@@ -1,6 +1,7 @@
 """Who is in the class, from a list of names, a table, a Canvas gradebook or a Moodle worksheet."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +38,7 @@ class Roster:
     """A class. Where a name fits several students, none is taken to have handed in."""
 
     students: tuple[StudentRow, ...]
+    notes: tuple[str, ...] = ()
 
     def absent(self, records: Iterable[Record]) -> list[Person]:
         """Those on the roster who are not known to have handed anything in."""
@@ -48,10 +50,10 @@ class Roster:
         return [person for person, fits in self._settled(records).items() if not fits]
 
     def doubts(self, records: Iterable[Record]) -> list[str]:
-        """A message for each of the strangers who fits more than one row."""
+        """Any doubt about how the file was read, then each stranger who fits several rows."""
         records = list(records)
         fits = candidates(self.students, (record.person for record in records))
-        return [
+        return [*self.notes] + [
             f"{label(person)} could be the roster's row "
             f"{' or '.join(str(listed.line.number) for listed in fits[person])}. "
             "Name the submission by the student's id."
@@ -60,10 +62,12 @@ class Roster:
         ]
 
     def _settled(self, records: Iterable[Record]) -> dict[Person, list[StudentRow]]:
+        """Each person's rows, or none where it is unclear which of those students handed in."""
         fits = candidates(self.students, (record.person for record in records))
+        claims = Counter(map(tuple, fits.values()))
         # When two students of one name have both handed in, which is which does not matter here.
         return {
-            person: rows if len(rows) < 2 or list(fits.values()).count(rows) >= len(rows) else []
+            person: rows if claims[tuple(rows)] >= len(rows) else []
             for person, rows in fits.items()
         }
 
@@ -74,7 +78,7 @@ def read_roster(path: Path) -> Roster:
     students = listing.students if listing else _table_students(sheet)
     if not students:
         raise CourseError(f"{path} lists no students. Give each a row under the headings.")
-    return Roster(students)
+    return Roster(students, tuple(sheet.encoding_notes()))
 
 
 def platform_listing(sheet: Sheet) -> Listing | None:
@@ -107,7 +111,7 @@ def _canvas(header: Line, below: list[Line]) -> Listing | None:
 
 
 def _moodle(header: Line, below: list[Line]) -> Listing | None:
-    """In any language, each row starts with one and the same word, and then a number."""
+    """Each row starts with an identifier such as "Participant 7", in the site's language."""
     keys = [_key(text) for text in header.texts]
     first = keys.index("identifier" if "identifier" in keys else next(filter(None, keys), ""))
     rows = [(line, match) for line in below if (match := _PARTICIPANT.fullmatch(line.at(first)))]
@@ -174,9 +178,9 @@ def _bare_students(sheet: Sheet, lines: list[Line]) -> tuple[StudentRow, ...]:
     """One student a line, where an unquoted `Doe, Jane` is still one name."""
     students = []
     for line in lines:
-        cells = [cell for cell in line.cells if cell.text]
-        is_name = len(cells) == 2 and sheet.source.startswith(", ", cells[0].end)
-        name = ", ".join(cell.text for cell in cells)
+        cells = [cell for cell, text in zip(line.cells, line.texts, strict=True) if text]
+        is_name = len(cells) == 2 and sheet.delimiter == "," and cells[1].startswith(" ")
+        name = ", ".join(filter(None, line.texts))
         if len(cells) > 1 and (not is_name or re.search(r"[\d@]", name)):
             raise CourseError(
                 f"{sheet.path}, row {line.number}, has several columns ({name}), and no heading "
