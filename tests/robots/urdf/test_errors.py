@@ -79,7 +79,8 @@ def test_masses_that_cancel(urdf, refusal):
     [
         ("", "broken on line 1"),
         (b"\x89PNG\r\n\x00\x81", "check that this is a URDF file"),
-        ("<robot/>".encode("utf-16")[:-1], "damaged utf-16"),
+        ("<robot/>".encode("utf-16")[:-1], "UTF-16 that is damaged"),
+        ("<robot/>".encode("utf-16-be"), "no byte-order mark"),
         ("<robot><!-- never closed </robot>", "broken on line 1"),
         ("\n<?xml version='1.0'?>\r<!--\r\n-->\n<sdf/>", "outermost element is <sdf> on line 5"),
         ("<robot/>", "has no <link>"),

@@ -24,9 +24,9 @@ def adding(element):
 
 FORMS = {
     **{
-        encoding: CLEAN.encode(encoding)
-        for encoding in ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+        encoding: CLEAN.encode(encoding) for encoding in ["utf-8-sig", "utf-16", "utf-32", "cp1252"]
     },
+    "big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "declared encoding": CLEAN.replace("UTF-8", "macintosh").encode("macintosh"),
     "falsely declared": CLEAN.replace("UTF-8", "UTF-16"),
     "CRLF": CLEAN.replace("\n", "\r\n"),

@@ -1,6 +1,6 @@
 """From bytes, however an editor saved them, to text that an XML parser accepts."""
 
-import codecs
+import logging
 import re
 
 LOOSE_XML = re.compile(
@@ -11,24 +11,18 @@ LOOSE_XML = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
+# UnicodeDammit would warn that an empty file has undecodable characters.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
 
 def decode(data: bytes) -> str:
-    """Trust the bytes before the declaration, which editors leave as it was when they re-encode."""
-    for wide in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        if data.startswith(tuple(start.encode(wide) for start in "\ufeff< \t\r\n")):
-            try:
-                return data.decode(wide)
-            except UnicodeError:
-                raise ValueError(f"The file is damaged {wide}. Save it again as UTF-8.") from None
-    declared = re.search(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""", data[:1000])
-    named = declared[1].decode() if declared else "utf-8"
-    for encoding in ("utf-8", named, "cp1252"):
-        try:
-            if "<robot".encode(encoding) == b"<robot":
-                return data.removeprefix(codecs.BOM_UTF8).decode(encoding)
-        except (UnicodeError, LookupError):
-            continue
-    return data.decode("latin-1")
+    """UTF-8 comes before the declared encoding, which editors leave as it was when they convert."""
+    from bs4.dammit import EncodingDetector, UnicodeDammit  # Slow to import.
+
+    declared = EncodingDetector.find_declared_encoding(data) or "utf-8"
+    # Latin-1 fits any bytes, so chardet is never consulted.
+    encodings = ["utf-8", declared, "windows-1252", "latin-1"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 
 def tidy(text: str) -> str:
@@ -46,5 +40,10 @@ def tidy(text: str) -> str:
         return match[0]
 
     text = text.strip("\ufeff\x00\x1a").replace("\N{NO-BREAK SPACE}", " ")
+    if "\0" in text:
+        raise ValueError(
+            "The file is not text, or is UTF-16 that is damaged or has no byte-order mark. "
+            "Save it as UTF-8, and check that this is a URDF file."
+        )
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return LOOSE_XML.sub(mend, re.sub(r"&(?!#?[\w.-]{1,80};)", "&amp;", text))

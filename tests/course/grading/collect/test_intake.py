@@ -194,11 +194,17 @@ def test_a_folder_named_with_a_backslash_is_one_student(tmp_path):
     assert names(gathered(tmp_path)) == {"CAMPUS\\ada": ["x.ipynb"], "CAMPUS\\bo": ["x.ipynb"]}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp437", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437", "cp850"])
 def test_names_with_no_declared_encoding(tmp_path, encoding):
     name = "Zoë Müller".encode(encoding)
     content = zipped({"#" * len(name) + "/x.ipynb": NB}).replace(b"#" * len(name), name)
     assert list(gathered(saved(tmp_path, content))) == ["Zoë Müller"]
+
+
+def test_a_name_from_western_european_windows(tmp_path):
+    name = "Søren Ávila".encode("cp850")
+    content = zipped({"#" * len(name) + "/x.ipynb": NB}).replace(b"#" * len(name), name)
+    assert list(gathered(saved(tmp_path, content))) == ["Søren Ávila"]
 
 
 def test_a_name_in_the_unicode_field(tmp_path):

@@ -17,6 +17,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO
 
+from cogwork.course.files import decode
 from cogwork.course.grading.limits import MB
 from cogwork.course.grading.model import Ungradable
 
@@ -42,8 +43,8 @@ _LINK = "is a link, and links are not followed"
 class Item:
     """A file or folder: at `path` on disk, or as `info` in the last of the zips it is `within`.
 
-    `members` are the paths below a folder that exists only in names. `problem` says why an item
-    must not be read, and reads on from its name.
+    A folder in a zip has neither, but lists the paths below it in `members`. `problem` says why an
+    item must not be read, as the rest of a sentence that starts with its name.
     """
 
     name: str
@@ -70,7 +71,7 @@ class Item:
 class FileReader:
     """Lists and reads items, from any thread. Only the zips around the last item stay open.
 
-    Its errors are Ungradable, with a message that reads on from the item's name.
+    Its errors are Ungradable, worded to follow the item's name: "is encrypted".
     """
 
     def __init__(self) -> None:
@@ -120,7 +121,8 @@ class FileReader:
             raise Ungradable(_over(item.size, limit))
         self._close_from(depth)
         with self._stream(item) as stream:
-            held = io.BytesIO(stream.read(item.size)) if depth and _is_small(item) else None
+            is_held = depth and item.size <= MAX_HELD_BYTES
+            held = io.BytesIO(stream.read(item.size)) if is_held else None
             # zipfile has no public way to size the index before it loads all of it.
             end = zipfile._EndRecData(held or stream)  # type: ignore[attr-defined]
         if end and end[5] > MAX_INDEX_BYTES:
@@ -128,10 +130,6 @@ class FileReader:
         archive = zipfile.ZipFile(held or item.path or self._stream(item))
         self._open.append((item, archive))
         return archive
-
-
-def _is_small(item: Item) -> bool:
-    return item.size <= MAX_HELD_BYTES
 
 
 def _over(size: int, limit: int) -> str:
@@ -163,10 +161,11 @@ def _top_level(members: Iterable[tuple[list[str], Item]]) -> list[Item]:
 
 
 def _on_disk(path: Path) -> tuple[list[str], Item]:
+    name = _decoded(os.fsencode(path.name), "windows-1252")
     try:
         status = path.lstat()
     except OSError as error:
-        return _placed(os.fsencode(path.name), Item("", problem=f"cannot be read ({error})"))
+        return _placed(name, Item("", problem=f"cannot be read ({error})"))
     is_folder, problem = stat.S_ISDIR(status.st_mode), ""
     is_junction = getattr(status, "st_reparse_tag", 0) == 0xA0000003
     if stat.S_ISLNK(status.st_mode) or is_junction:
@@ -174,10 +173,10 @@ def _on_disk(path: Path) -> tuple[list[str], Item]:
     elif not (is_folder or stat.S_ISREG(status.st_mode)):
         problem = "is not an ordinary file"
     item = Item("", is_folder, status.st_size, status.st_mtime, problem, path)
-    if is_folder and not problem and not path.name.endswith("\\"):
-        # Only a file's name is a Windows path unpacked whole: CAMPUS\jdoe is one student.
-        return [_decoded(os.fsencode(path.name))], item
-    return _placed(os.fsencode(path.name), item)
+    if is_folder and not problem and not name.endswith("\\"):
+        # A Windows zip can unpack to files named a\b.ipynb, but a folder CAMPUS\jdoe is one name.
+        return [name], item
+    return _placed(name, item)
 
 
 def _member(info: zipfile.ZipInfo, within: tuple[Item, ...]) -> tuple[list[str], Item]:
@@ -191,13 +190,14 @@ def _member(info: zipfile.ZipInfo, within: tuple[Item, ...]) -> tuple[list[str],
         problem = "is compressed by an unusual method: zip it again with the default one"
     with suppress(ValueError, OverflowError, OSError):
         modified = datetime(*info.date_time).timestamp()
-    name = _stored_name(info)
-    is_folder = name.endswith((b"/", b"\\"))
+    # Windows zips names in code page 850 or 437. The first has all the other's Latin letters.
+    name = _decoded(_stored_name(info), "cp850")
+    is_folder = name.endswith(("/", "\\"))
     return _placed(name, Item("", is_folder, info.file_size, modified, problem, None, info, within))
 
 
 def _stored_name(info: zipfile.ZipInfo) -> bytes:
-    """Some programs write a name in the local code page, and in UTF-8 in an extra field."""
+    """A name's bytes, from the UTF-8 extra field if any: zipfile reads that only from 3.12."""
     extra = info.extra
     while len(extra) >= 4:
         kind, length = struct.unpack_from("<HH", extra)
@@ -207,27 +207,17 @@ def _stored_name(info: zipfile.ZipInfo) -> bytes:
     return info.orig_filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437")
 
 
-def _placed(name: bytes, item: Item) -> tuple[list[str], Item]:
-    """A path that leaves the folder is filed under the last folder that it names before it does."""
-    parts = [_decoded(part) for part in re.split(rb"[/\\]", name) if part not in (b"", b".")]
-    is_absolute = re.match(rb"[/\\]|[A-Za-z]:[/\\]", name) and parts
+def _placed(name: str, item: Item) -> tuple[list[str], Item]:
+    """Split a path into parts. One such as ada/../x is refused, and the refusal goes to ada."""
+    parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
+    is_absolute = re.match(r"[/\\]|[A-Za-z]:[/\\]", name) and parts
     if not is_absolute and ".." not in parts:
         return parts, item
     inside = 0 if is_absolute else parts.index("..")
-    rest = ("/" if name.startswith((b"/", b"\\")) else "") + "/".join(parts[inside:])
+    rest = ("/" if name.startswith(("/", "\\")) else "") + "/".join(parts[inside:])
     return [*parts[:inside], rest], Item("", problem="has a path that leaves the folder")
 
 
-def _decoded(name: bytes) -> str:
-    r"""A name, composed. One that is not UTF-8 is read in the code page that makes letters of it.
-
-    >>> [_decoded(name) for name in (b"Zoe\xcc\x88", b"Zo\x89", b"Zo\xeb", b"S\x9bren")]
-    ['Zoë', 'Zoë', 'Zoë', 'Søren']
-    """
-    with suppress(UnicodeDecodeError):
-        return unicodedata.normalize("NFC", name.decode())
-    for code_page in ("cp437", "cp1252", "cp850"):
-        text = name.decode(code_page, "replace")
-        if all(c.isascii() or unicodedata.name(c, "").startswith("LATIN") for c in text):
-            return text
-    return name.decode("cp437")
+def _decoded(name: bytes, code_page: str) -> str:
+    """macOS stores an accent apart from its letter, and they are joined here."""
+    return unicodedata.normalize("NFC", decode(name, code_page)[0])
