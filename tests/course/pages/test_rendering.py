@@ -1,6 +1,7 @@
 """Markdown and maths as safe HTML."""
 
 import base64
+import re
 
 import pytest
 from bs4 import BeautifulSoup
@@ -28,6 +29,38 @@ def test_dollars_in_code_or_escaped_are_dollars(text):
 
 def test_prices_are_not_formulas():
     assert read("From $5 to $6.").text.strip() == "From $5 to $6."
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [
+        ("So\n$$\nx\n- y\n$$\nand $z$", ["x−y", "z"]),
+        ("So $$\nx\n$$\nand $$y$$.", ["x", "y"]),
+        ("> $$\n> x\n> + y\n> $$", ["x+y"]),
+        ("1. So\n   $$\n   x\n   + y\n   $$\n2. $z$", ["x+y", "z"]),
+        ("At 90$k$ and $ x $", ["k", "x"]),
+        ("So\n\\begin{align}\nx &= y\n\\end{align}", ["x=y"]),
+        ("| $|a|$ | b |\n|-|-|\n| $\\|v\\|$ | $c$ |", ["|a|", "‖v‖", "c"]),
+        ("| a | b |\n|-|-|\n| $5 | $6 |", []),
+    ],
+)
+def test_formulas_as_they_are_typed_in_jupyter(text, formulas):
+    assert [re.sub(r"\(\d\)", "", math.text) for math in read(text)("math")] == formulas
+
+
+def test_an_attached_picture_is_shown_once():
+    text = markdown_html("![a](attachment:a%20b) " * 2, attached={"attachment:a b": "data:,"})
+    assert text == '<p><img src="data:," alt="a"> [a]</p>\n'
+
+
+def test_code_is_coloured():
+    page = BeautifulSoup(code_html("if a in '#b':  # c"), "html.parser")
+    assert [(span["class"], span.text) for span in page("span")] == [
+        (["keyword"], "if"),
+        (["keyword"], "in"),
+        (["string"], "'#b'"),
+        (["comment"], "# c"),
+    ]
 
 
 def test_aligned_equations_are_a_table():

@@ -2,105 +2,105 @@
 
 import base64
 import html
-import keyword
 import re
+from collections.abc import Mapping
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Operator, String
 
 from cogwork.checks.verdict import markup
 from cogwork.course.files import PICTURES
 from cogwork.course.pages.mathml import formula_html
 from cogwork.course.terminal import counted
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-_CODE_OR_MATHS = re.compile(
-    r"```.*?```|``[^\n]+?``|`[^`\n]+`|\\[\\$]"
-    r"|\$\$(?P<block>.+?)\$\$"
-    r"|(?P<bare>\\begin\{(?P<name>align\*?)\}.+?\\end\{(?P=name)\})"
-    r"|\$(?P<inline>(?:\\.|[^$\\\n]|\n(?!\n))+)\$(?!\d)",
-    re.DOTALL,
-)
-_PLACE = re.compile("\ue000([0-9]+)\ue001")
-_PYTHON = re.compile(
-    r"(?P<comment>#[^\n]*)"
-    r"""|(?P<string>"{3}.*?"{3}|"[^"\n]*"|'[^'\n]*')"""
-    rf"|\b(?P<keyword>{'|'.join(keyword.kwlist)})\b|[<>&]",
-    re.DOTALL,
-)
+_FORMULAS = ("math_inline", "math_inline_double", "math_block", "amsmath")
+_TABLE_ROW = re.compile(r"^[ >]*\|.*", re.MULTILINE)
+_FORMULA_IN_ROW = re.compile(r"(?<!\\)\$[^$]+\$(?!\d)")
+# The class in page.css of each kind of Python token that is coloured.
+_COLOURED = {Comment: "comment", String: "string", Keyword: "keyword", Operator.Word: "keyword"}
 
 
-def markdown_html(text: str, folder: Path | None = None, demote: int = 0) -> str:
+def markdown_html(
+    text: str,
+    folder: Path | None = None,
+    demote: int = 0,
+    attached: Mapping[str, str] | None = None,
+) -> str:
     """Anyone's Markdown as safe HTML, with its headings `demote` levels lower.
 
-    HTML in it stays text, and only links to the web stay links. Pictures that lie in `folder`
-    are inlined; any other gives way to its description.
+    HTML in it stays text, and only links to the web stay links. A picture is inlined if it lies in
+    `folder`, or if `attached` has a data URI for its address. Any other becomes its description.
 
     >>> markdown_html("*So* <b>bold</b> ![a gear](gear.png)")
     '<p><em>So</em> &lt;b&gt;bold&lt;/b&gt; [a gear]</p>\\n'
     """
-    formulas: list[re.Match[str]] = []
-
-    # As in Jupyter, formulas are set aside first, or Markdown would read their * and _.
-    def set_aside(found: re.Match[str]) -> str:
-        if not found.lastgroup:
-            return found[0]
-        formulas.append(found)
-        return f"\ue000{len(formulas) - 1}\ue001"
-
-    def put_back(text: str, drawn: bool) -> str:
-        def one(place: re.Match[str]) -> str:
-            if len(place[1]) > 9 or int(place[1]) >= len(formulas):
-                return ""
-            found = formulas[int(place[1])]
-            return _formula(found) if drawn else html.escape(found[0])
-
-        return _PLACE.sub(one, text)
-
-    # The marks of a place must not come from the writer, as themselves or as entities.
-    text = re.sub("\ue000|&#0*57344;|&#[xX]0*[eE]000;", "", text)
-    tokens = _MARKDOWN.parse(_CODE_OR_MATHS.sub(set_aside, text))
-    for token in tokens:
+    parser, unused = _parser(), dict(attached or {})
+    tokens = parser.parse(_TABLE_ROW.sub(_escape_bars, text))
+    is_dead_link = False
+    for token in [each for block in tokens for each in (block, *(block.children or ()))]:
+        if token.type == "link_open":
+            is_dead_link = not re.match("https?://", str(token.attrs["href"]))
         if token.type.startswith("heading"):
             token.tag = f"h{min(int(token.tag[1]) + demote, 6)}"
-        is_dead_link = False
-        for child in token.children or ():
-            if child.type == "link_open":
-                is_dead_link = not re.match("https?://", str(child.attrs["href"]))
-            if child.type == "text":
-                _replace(child, put_back(html.escape(child.content), drawn=True))
-            elif child.type == "image":
-                _replace(child, _picture(child, folder))
-            elif child.type.startswith("link") and is_dead_link:
-                _replace(child, "")
-    # What is left stood in code or in an attribute.
-    return put_back(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), drawn=False)
+        elif token.type in _FORMULAS:
+            _replace(token, formula_html(token.content, block=token.type != "math_inline"))
+        elif token.type == "image":
+            address, alt = unquote(str(token.attrs["src"])), html.escape(token.content)
+            # An attachment is shown once, or a short text could make a huge page.
+            source = unused.pop(address, None) or _data_uri(folder, address)
+            _replace(token, f'<img src="{source}" alt="{alt}">' if source else f"[{alt}]")
+        elif token.type.startswith("link") and is_dead_link:
+            _replace(token, "")
+    return parser.renderer.render(tokens, parser.options, {})
 
 
-def _formula(found: re.Match[str]) -> str:
-    latex = found["block"] or found["bare"] or found["inline"]
-    unquoted = re.sub(r"\n *> ", "\n", latex)
-    return formula_html(unquoted, block=not found["inline"])
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    dollars = {"double_inline": True, "allow_labels": False, "allow_blank_lines": False}
+    # The first rule reads `$ x $` and the second `90$^\circ$`. Neither reads `$5 to $6`.
+    parser.use(dollarmath_plugin, allow_digits=False, **dollars)
+    parser.use(dollarmath_plugin, allow_space=False, **dollars)
+    parser.block.ruler.push("opens_formula", _opens_formula, {"alt": ["paragraph"]})
+    return parser.use(amsmath_plugin)
+
+
+def _opens_formula(state: StateBlock, line: int, _end: int, is_lookahead: bool) -> bool:
+    """As in Jupyter, an opening `$$` alone on its line needs no blank line above it."""
+    start = state.bMarks[line]
+    if not is_lookahead or state.src[start : state.eMarks[line]].strip() != "$$":
+        return False
+    return state.src.count("$$", state.bMarks[state.line], start) % 2 == 0
+
+
+def _escape_bars(row: re.Match[str]) -> str:
+    """As in Jupyter, the bars of `$|n|$` do not end a table's cell."""
+    return _FORMULA_IN_ROW.sub(lambda formula: formula[0].replace("|", r"\|"), row[0])
 
 
 def _replace(token: Token, safe_html: str) -> None:
     token.type, token.content = "html_inline", safe_html
 
 
-def _picture(token: Token, folder: Path | None) -> str:
-    description = html.escape(token.content)
-    if folder is not None:
-        path = (folder / unquote(str(token.attrs["src"]))).resolve()
-        kind = PICTURES.get(path.suffix.lower())
-        if kind and path.is_relative_to(folder.resolve()) and path.is_file():
-            data = base64.b64encode(path.read_bytes()).decode()
-            return f'<img src="data:image/{kind};base64,{data}" alt="{description}">'
-    return f"[{description}]"
+def _data_uri(folder: Path | None, address: str) -> str | None:
+    if folder is None:
+        return None
+    path = (folder / address).resolve()
+    kind = PICTURES.get(path.suffix.lower())
+    if not (kind and path.is_relative_to(folder.resolve()) and path.is_file()):
+        return None
+    return f"data:image/{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
 
 
 def code_html(source: str) -> str:
@@ -109,12 +109,17 @@ def code_html(source: str) -> str:
     >>> code_html("n < 0  # external")
     '<pre class="code">n &lt; 0  <span class="comment"># external</span></pre>'
     """
+    tokens = PythonLexer().get_tokens_unprocessed(source.strip("\n"))
+    pieces = []
+    for colour, run in groupby(tokens, key=lambda token: _colour(token[1])):
+        text = html.escape("".join(token[2] for token in run), quote=False)
+        pieces.append(f'<span class="{colour}">{text}</span>' if colour else text)
+    return f'<pre class="code">{"".join(pieces)}</pre>'
 
-    def mark(found: re.Match[str]) -> str:
-        text = html.escape(found[0])
-        return f'<span class="{found.lastgroup}">{text}</span>' if found.lastgroup else text
 
-    return f'<pre class="code">{_PYTHON.sub(mark, source.strip(chr(10)))}</pre>'
+@cache
+def _colour(kind: Any) -> str:
+    return next((colour for family, colour in _COLOURED.items() if kind in family), "")
 
 
 def shortened(text: str, characters: int, lines: int = 300) -> str:

@@ -2,11 +2,9 @@
 
 import html
 import re
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from contextlib import suppress
 from copy import deepcopy
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from nbformat import NotebookNode
@@ -55,24 +53,23 @@ def for_marking(
 def _make_inert(cell: NotebookNode) -> None:
     """Formgrader runs a notebook's HTML, scripts and all, with the instructor's rights."""
     text, attached = cell.source, cell.pop("attachments", None)
-    if cell.cell_type == "raw":
-        body = f"<pre>{html.escape(text)}</pre>"
-    else:
-        body = _with_pictures(text, attached) if attached else markdown_html(text)
+    is_raw = cell.cell_type == "raw"
+    body = f"<pre>{html.escape(text)}</pre>" if is_raw else _with_pictures(text, attached or {})
     cell.cell_type, cell.source = "markdown", _block(body)
 
 
 def _with_pictures(text: str, attached: dict[str, dict[str, str]]) -> str:
     """A written answer may be a photograph of handwriting, pasted into its cell."""
-    with TemporaryDirectory() as folder:
-        for number, (name, bundle) in enumerate(attached.items()):
-            for kind in ("png", "jpeg", "gif"):
-                with suppress(KeyError, TypeError, ValueError):
-                    picture = b64decode("".join(bundle[f"image/{kind}"]))
-                    Path(folder, f"{number}.{kind}").write_bytes(picture)
-                    for spelling in (name, quote(name)):
-                        text = text.replace(f"(attachment:{spelling})", f"({number}.{kind})", 1)
-        return markdown_html(text, Path(folder))
+    pictures: dict[str, str] = {}
+    for name, bundle in attached.items():
+        # Jupyter shows a picture whose name has spaces, but Markdown needs them quoted.
+        text = text.replace(f"(attachment:{name})", f"(attachment:{quote(name, errors='replace')})")
+        for kind in ("image/png", "image/jpeg", "image/gif"):
+            with suppress(KeyError, TypeError, ValueError):
+                # Decoded and encoded again, it can hold nothing but base 64.
+                data = b64encode(b64decode("".join(bundle[kind]))).decode()
+                pictures.setdefault(f"attachment:{name}", f"data:{kind};base64,{data}")
+    return markdown_html(text, attached=pictures)
 
 
 def _block(body: str, classes: str = "") -> str:
