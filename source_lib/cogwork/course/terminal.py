@@ -1,10 +1,10 @@
 """How the commands speak."""
 
-import codecs
+import errno
 import io
 import re
+import shutil
 import sys
-import unicodedata
 from pathlib import Path
 
 from rich.console import Console
@@ -45,28 +45,28 @@ def progress_bar() -> Progress:
 
 
 def explain(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
+    """An error as a user should read it. One from the operating system takes one line."""
+    if not isinstance(error, OSError):
+        return str(error)
+    if isinstance(error, shutil.Error) and isinstance(error.args[0], list):
+        source, _, why = error.args[0][0]  # copytree lists every file that it failed to copy.
+        return f"Cannot copy {source}: {why}."
+    why = " ".join(str(error.strerror or error).split()).rstrip(".") or type(error).__name__
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return (
-            f"Cannot use {error.filename}: {error.strerror}. Check the path and its permissions, "
+            f"The disk is full, so {error.filename2 or error.filename or 'a file'} cannot be "
+            f"written ({why}). Free some space, and run the command again."
+        )
+    if error.filename:
+        return (
+            f"Cannot use {error.filename}: {why}. Check the path and its permissions, "
             "and close any program that has it open."
         )
-    return str(error)
+    return f"The operating system reported a failure: {why}."
 
 
-def spell_what_cannot_be_shown() -> None:
-    """Stand in for characters that the console lacks, so that a hint keeps its meaning."""
-    codecs.register_error("cogwork-spell", _spell)
+def name_what_cannot_be_shown() -> None:
+    """Print the name of any character that the console lacks, so that a hint keeps its meaning."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="cogwork-spell")
-
-
-def _spell(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    character = error.object[error.start]
-    name = unicodedata.name(character, "")
-    bare = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
-    if name.startswith("GREEK"):
-        bare = name.split()[-1].lower()
-    spelt = {"MINUS SIGN": "-", "SQUARE ROOT": "sqrt"}.get(name, bare)
-    return spelt or (f"<{name.lower()}>" if name else "?"), error.start + 1
+            stream.reconfigure(errors="namereplace")

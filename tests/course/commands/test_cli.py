@@ -7,6 +7,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from cogwork.course.grading.record.workspace import Workspace
+
 
 def test_help_loads_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "cogwork", "--help"]
@@ -46,6 +48,14 @@ def test_a_slip_gets_a_message_and_exit_code_2(small_course, cogwork, arguments,
     assert not (small_course.root / "grading").exists()
 
 
+def test_the_sheet_to_fill_is_never_the_filled_copy(small_course, cogwork):
+    sheet = Workspace(small_course.root / "grading").filled("01_gears")
+    sheet.parent.mkdir(parents=True)
+    sheet.write_text("mine")
+    result = cogwork("export", "--fill", sheet)
+    assert result.code == 2 and "Move it elsewhere" in result.text and sheet.read_text() == "mine"
+
+
 def test_outside_a_course(tmp_path, monkeypatch, cogwork):
     monkeypatch.chdir(tmp_path)
     result = cogwork("lab")
@@ -60,7 +70,7 @@ def test_a_cp1252_console_shows_a_greek_hint(small_course, write_lesson):
         env=os.environ | {"PYTHONIOENCODING": "cp1252"},
     )
     assert (done.returncode, done.stderr) == (1, b"")
-    assert b"Square [bold]omega[/bold]." in done.stdout
+    assert rb"\N{GREEK SMALL LETTER OMEGA}[/bold]." in done.stdout
 
 
 @pytest.mark.slow
