@@ -5,19 +5,18 @@ import zlib
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from cogwork.checks import keys
 from cogwork.checks.judging.forms import form_key
 from cogwork.course.errors import CourseError
-from cogwork.course.files import PACKAGE, course_files
+from cogwork.course.files import PACKAGE, course_files, drafting
 from cogwork.course.layout import Course
 
-# In each lesson of a zip: the name of its key. Unpacking cannot remove the key of an earlier zip.
+# This file names the key that a lesson was sent with, as an earlier zip's key may lie beside it.
 KEY_SENT = ".key-sent"
 
 _STARTER = ["start.py", "pyproject.toml", "hatch_build.py", "LICENSE"]
-# What hatch_build.py adds to a wheel. The first holds the masters.
+# Folders that hatch_build.py adds to a wheel. _course holds the masters, and must not be sent.
 _NOT_LIBRARY = ("_course", "_starter")
 
 _README = """\
@@ -63,7 +62,7 @@ def write_zip(
     _require_free(course, target)
     if changes := release(course, names, check=True):
         raise CourseError(
-            f"No zip was written: {changes[0].path.as_posix()} is out of date with its master. "
+            f"Nothing was written: {changes[0].path.as_posix()} is out of date with its master. "
             "Run `cogwork release` first."
         )
     files = _program()
@@ -116,16 +115,12 @@ def _lesson(folder: Path, for_credit: bool) -> dict[str, bytes]:
 
 
 def _write(files: dict[str, bytes], target: Path) -> None:
-    # No folder encloses the files: dropped on its namesake, it would replace it, work and all.
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".writing-", dir=target.parent) as scratch:
-        staged = Path(scratch, target.name)
-        with zipfile.ZipFile(staged, "w") as archive:
-            for name, content in sorted(files.items()):
-                entry = zipfile.ZipInfo(name, _date_of(content))
-                entry.create_system, entry.external_attr = 3, 0o100644 << 16  # as on Unix
-                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-        staged.replace(target)
+    # The zip has no top folder. Dragged onto last week's, one would replace it, work/ included.
+    with drafting(target) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name, _date_of(content))
+            entry.create_system, entry.external_attr = 3, 0o100644 << 16  # as on Unix
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
 
 
 def _date_of(content: bytes) -> tuple[int, int, int, int, int, int]:

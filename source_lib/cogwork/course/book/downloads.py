@@ -6,7 +6,6 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from cogwork.course.authoring.handout import write_zip
-from cogwork.course.errors import CourseError
 from cogwork.course.layout import Course
 
 __all__ = ["COURSE_ZIP", "write"]
@@ -16,11 +15,7 @@ COURSE_ZIP = "cogwork.zip"
 
 def write(course: Course, names: list[str], site: Path) -> None:
     """Write the downloads. Raises if lessons/ is not what `release` makes of the masters."""
-    site.mkdir(parents=True, exist_ok=True)
-    try:
-        write_zip(course, names, site / COURSE_ZIP)
-    except CourseError as error:
-        raise CourseError(str(error).replace("No zip was", "No book was")) from None
+    write_zip(course, names, site / COURSE_ZIP)
     with ZipFile(site / COURSE_ZIP) as whole:
         for name in names:
             folder = site / "lessons" / name
