@@ -1,5 +1,8 @@
 """The judge takes anything from the probe, and the compiler refuses what would misjudge."""
 
+import subprocess
+import sys
+
 import pytest
 import sympy as sp
 from hypothesis import given
@@ -83,3 +86,18 @@ def test_the_probe_is_not_told_the_answer(checker):
 def test_a_definition_that_would_misjudge_is_refused(checker, answer, complaint):
     with pytest.raises(DefinitionError, match=complaint):
         checker(answer)
+
+
+def test_checking_a_number_does_not_import_sympy():
+    program = """
+import sys
+from cogwork.checks import Exercise, Number
+from cogwork.checks.authoring.compiling import compile_exercises
+from cogwork.checks.judging.judge import judge
+from cogwork.checks.probing.probe import probe, question
+
+key = compile_exercises([Exercise("00-x", nudge="", x=Number(2))]).practice["exercises"]["00-x"]
+assert judge(key, [probe(question(key["parts"][0]), {"x": 2})]).passed
+assert "sympy" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -5,7 +5,9 @@ import json
 import math
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
+
+from cogwork.checks.schema import FormKey, Key
 
 KEY_FILE = "practice.key"
 FORM_FILE = "form.key"  # in its place, in a lesson that is handed out for credit
@@ -41,18 +43,18 @@ def decode(text: str) -> Any:
         raise BadKey(f"the key is damaged ({error})") from None
 
 
-def read_key(path: Path) -> Data:
-    """The key stored at `path`."""
+def read_key(path: Path) -> Key:
+    """The key stored at `path`. In a form key, each exercise is a `FormExercise`."""
     try:
         key = decode(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise BadKey(f"cannot read {path.name} in {path.resolve().parent.name}: {error}") from None
     if not isinstance(key, dict) or key.get("format") != KEY_FORMAT:
         raise BadKey(f"{path.name} was written by a newer Cogwork: update the package")
-    return key
+    return cast(Key, key)
 
 
-def write_key(path: Path, key: Data) -> None:
+def write_key(path: Path, key: Key | FormKey) -> None:
     """Store a key, in the same bytes on every system."""
     path.write_text(encode(key) + "\n", encoding="ascii", newline="\n")
 

@@ -10,6 +10,7 @@ from cogwork.checks.judging.forms import judge_form
 from cogwork.checks.judging.judge import judge, judge_unseen
 from cogwork.checks.keys import FORM_FILE, KEY_FILE, BadKey, Data, decode, read_key
 from cogwork.checks.probing.probe import probe, question
+from cogwork.checks.schema import ExerciseKey, FormExercise, Seen, UnseenKey
 from cogwork.checks.verdict import Status, Verdict, card, markup
 
 
@@ -34,20 +35,15 @@ def check(exercise: str, *, unseen: str | None = None) -> None:
     `unseen` holds the further cases that `cogwork release` puts in a master's hidden tests.
     """
     namespace = sys._getframe(1).f_globals
-    key = _find(exercise, namespace) if unseen is None else _decode_unseen(unseen)
-    if not key["parts"]:
-        raise NotPassed(f'{exercise} is marked by hand. Run checklist("{exercise}") instead.')
-    seen = [probe(question(part), namespace) for part in key["parts"]]
-    if unseen is not None:
-        verdict = judge_unseen(key, seen)
-    elif not key.get("form_only"):
-        verdict = judge(key, seen)
-    elif os.environ.get("NBGRADER_EXECUTION") == "autograde":  # It would pay for any answer.
-        raise NotPassed(f"Cannot grade with {FORM_FILE}. Put the lesson's {KEY_FILE} beside it.")
+    if unseen is None:
+        key = _find(exercise, namespace)
+        verdict = _judge(exercise, key, namespace)
+        _show_verdict(exercise, verdict, key["nudge"])
     else:
-        verdict = judge_form(key, seen)
-    if unseen is None or not verdict.passed:
-        _show_verdict(exercise, verdict, key.get("nudge", ""))
+        hidden = _decode_unseen(unseen)
+        verdict = judge_unseen(hidden, _probe_all(hidden, namespace))
+        if not verdict.passed:
+            _show_verdict(exercise, verdict, nudge="")
     if verdict.status not in (Status.PASSED, Status.FORMED):
         raise NotPassed(verdict.text(), f"{exercise} has not passed yet.")
 
@@ -73,14 +69,30 @@ def checklist(exercise: str) -> None:
     _show(text, card("In your own words.", body))
 
 
-def _decode_unseen(unseen: str) -> Data:
+def _judge(exercise: str, key: ExerciseKey | FormExercise, namespace: Mapping[str, Any]) -> Verdict:
+    if not key["parts"]:
+        raise NotPassed(f'{exercise} is marked by hand. Run checklist("{exercise}") instead.')
+    if "form_only" not in key:
+        return judge(key, _probe_all(key, namespace))
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde":  # It would pay for any answer.
+        raise NotPassed(f"Cannot grade with {FORM_FILE}. Put the lesson's {KEY_FILE} beside it.")
+    return judge_form(key, _probe_all(key, namespace))
+
+
+def _probe_all(
+    key: ExerciseKey | FormExercise | UnseenKey, namespace: Mapping[str, Any]
+) -> list[Seen]:
+    return [probe(question(part), namespace) for part in key["parts"]]
+
+
+def _decode_unseen(unseen: str) -> UnseenKey:
     try:
         return decode(unseen)
     except BadKey as error:
         raise NotPassed(f"Cannot check the unseen cases: {error}. Run `cogwork release`.") from None
 
 
-def _find(exercise: str, namespace: Mapping[str, Any]) -> Data:
+def _find(exercise: str, namespace: Mapping[str, Any]) -> ExerciseKey | FormExercise:
     trouble = f"no {KEY_FILE} or {FORM_FILE} here knows an exercise {exercise!r}"
     for path in _key_files(str(exercise), namespace):
         try:

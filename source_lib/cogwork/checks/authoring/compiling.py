@@ -1,38 +1,20 @@
 """Compile a lesson's exercises.py to plain data, and refuse a definition that would misjudge."""
 
-import inspect
 import re
 import runpy
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from cogwork.checks.authoring import sampling
-from cogwork.checks.authoring.definitions import (
-    Answer,
-    Choice,
-    Design,
-    Equation,
-    Exercise,
-    Expression,
-    Function,
-    Measured,
-    Number,
-    Written,
-)
-from cogwork.checks.judging import designs, relations
+from cogwork.checks.authoring.definitions import Answer, Exercise, Measured, Mistake, Written
 from cogwork.checks.judging.judge import judge_part
-from cogwork.checks.keys import KEY_FORMAT, Data
-from cogwork.checks.probing import symbolic
-from cogwork.checks.probing.packing import pack, rounded
+from cogwork.checks.keys import KEY_FORMAT
+from cogwork.checks.kinds import kind_defined_by, kind_of
+from cogwork.checks.probing.packing import rounded
 from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.probing.reading import Slip
-
-DRAWN_CASES = 3
+from cogwork.checks.schema import ExerciseKey, Key, Part, Seen, UnseenKey
 
 
 class DefinitionError(ValueError):
@@ -43,8 +25,8 @@ class DefinitionError(ValueError):
 class Compiled:
     """The key that students get, and by exercise the cases that they do not."""
 
-    practice: Data
-    unseen: dict[str, Data]
+    practice: Key
+    unseen: dict[str, UnseenKey]
 
 
 def load_exercises(path: Path) -> list[Exercise | Written]:
@@ -63,12 +45,12 @@ def compile_file(path: Path) -> Compiled:
 
 def compile_exercises(exercises: Sequence[Exercise | Written]) -> Compiled:
     """Compile exercises, trying every known mistake and other right form against the result."""
-    practice: Data = {}
-    unseen: dict[str, Data] = {}
+    practice: dict[str, ExerciseKey] = {}
+    unseen: dict[str, UnseenKey] = {}
     for exercise in exercises:
         if not re.fullmatch(r"\d\d(-[a-z0-9]+)+", exercise.id) or exercise.id in practice:
             raise DefinitionError(f"{exercise.id!r} must be unique, and look like 02-load-inertia")
-        entry: Data = {"nudge": exercise.nudge, "remark": "", "parts": [], "checklist": []}
+        entry: ExerciseKey = {"nudge": exercise.nudge, "remark": "", "parts": [], "checklist": []}
         practice[exercise.id] = entry
         if isinstance(exercise, Written):
             entry["checklist"] = list(exercise.checklist)
@@ -79,111 +61,59 @@ def compile_exercises(exercises: Sequence[Exercise | Written]) -> Compiled:
         for name, answer in exercise.answers.items():
             try:
                 entry["parts"].append(_practice_part(name, answer))
-                if isinstance(answer, Function):
-                    hidden = unseen.setdefault(exercise.id, {"parts": []})
-                    hidden["parts"].append(_unseen_part(name, answer))
+                if hidden := _unseen_part(name, answer):
+                    unseen.setdefault(exercise.id, {"parts": []})["parts"].append(hidden)
             except (Slip, TypeError, ValueError) as error:
                 raise DefinitionError(f"{exercise.id}, {name}: {error}") from error
     return Compiled({"format": KEY_FORMAT, "exercises": practice}, unseen)
 
 
-def _practice_part(name: str, answer: Answer) -> Data:
-    kind, ask = _ask(name, answer)
-    part = _part(name, kind, ask, answer)
-    values = [_value(part, mistake.answer, mistake.name) for mistake in answer.mistakes]
-    if isinstance(answer, Equation):
-        # Known equations are told apart by their blocks of points, not by their values.
-        held = [relations.examine(part, formula)[0] for formula in values]
-        part["symbols"] = sorted(relations.examine(part, part["right"])[1])
-        part["right"], values = 0, [blocks[0] if len(blocks) == 1 else blocks for blocks in held]
-    if isinstance(answer, Design):
-        size = np.size(part["right"])
-        part["limits"] = [designs.compile_limit(limit, size) for limit in answer.limits]
-    part["mistakes"] = [
-        {"name": mistake.name, "hint": mistake.hint, "value": value}
-        for mistake, value in zip(answer.mistakes, values, strict=True)
-    ]
+def _practice_part(name: str, answer: Answer) -> Part:
+    part = _part(name, answer, kind_defined_by(answer).ask(name, answer), answer.mistakes)
     _verify(part, answer)
     return part
 
 
-def _unseen_part(name: str, answer: Function) -> Data:
-    cases = _cases(name, answer, unseen=True)
-    if not cases or any(case in _cases(name, answer, unseen=False) for case in cases):
-        raise ValueError("give `unseen` inputs that are not among the practice inputs")
-    part = _part(name, "function", _function_ask(answer, cases), answer)
-    for form in answer.also:
-        if not judge_part(part, _probe(part, form)).passed:
-            raise ValueError("another right form is refused on the unseen inputs")
+def _unseen_part(name: str, answer: Answer) -> Part | None:
+    if (ask := kind_defined_by(answer).ask_unseen(name, answer)) is None:
+        return None
+    part = _part(name, answer, ask, mistakes=())
+    if not all(judge_part(part, _probe(part, form)).passed for form in answer.also):
+        raise ValueError("another right form is refused on the unseen inputs")
     return part
 
 
-def _part(name: str, kind: str, ask: Data, answer: Answer) -> Data:
-    part: Data = {"name": name, "kind": kind, "ask": ask, "mistakes": []}
+def _part(name: str, answer: Answer, ask: Any, mistakes: Sequence[Mistake]) -> Part:
+    kind = kind_defined_by(answer)
+    part: Part = {"name": name, "kind": kind.name, "ask": ask, "mistakes": [], "right": None}
     if isinstance(answer, Measured):
         # Rounding to d figures can move a number by 5 parts in 10^d.
         part["tolerance"] = {"relative": 5 / 10**answer.digits, "absolute": answer.absolute}
-    return part | {"right": _value(part, answer.right, "the right answer")}
+    part["right"] = _value(part, answer.right, "the right answer")
+    part["mistakes"] = [
+        {"name": one.name, "hint": one.hint, "value": _value(part, one.answer, one.name)}
+        for one in mistakes
+    ]
+    kind.complete(part, answer)
+    part["right"] = rounded(part["right"])
+    for mistake in part["mistakes"]:
+        mistake["value"] = rounded(mistake["value"])
+    return part
 
 
-def _ask(name: str, answer: Answer) -> tuple[str, Data]:
-    match answer:
-        case Number():
-            return "number", {"unit": answer.unit}
-        case Choice():
-            return "choice", {"options": answer.options}
-        case Function():
-            return "function", _function_ask(answer, _cases(name, answer, unseen=False))
-        case Equation():
-            residuals = [symbolic.read_equation(equation) for equation in _known(answer)]
-            return "equation", {"points": sampling.equation_points(residuals, answer.ranges)}
-        case Expression():
-            expressions = [symbolic.read_expression(expression) for expression in _known(answer)]
-            return "expression", {"points": sampling.expression_points(expressions, answer.ranges)}
-    raise TypeError(f"{answer!r} is no kind of answer; wrap it in Number, Expression or the like")
+def _probe(part: Part, answer: Any) -> Seen:
+    asked: Part = {**part, "ask": kind_of(part).ask_author(part["ask"])}
+    return probe(question(asked), {part["name"]: answer})
 
 
-def _known(answer: Answer) -> list[Any]:
-    return [answer.right, *(mistake.answer for mistake in answer.mistakes)]
-
-
-def _cases(name: str, answer: Function, unseen: bool) -> list[Any]:
-    if unseen and answer.unseen:
-        cases = answer.unseen
-    elif callable(answer.inputs):
-        rng = np.random.default_rng([zlib.crc32(name.encode()), unseen])
-        cases = [answer.inputs(rng) for _ in range(DRAWN_CASES)]
-    else:
-        cases = [] if unseen else answer.inputs
-    return [pack(list(case)) for case in cases]
-
-
-def _function_ask(answer: Function, cases: list[Any]) -> Data:
-    return {
-        "arguments": list(inspect.signature(answer.right).parameters)[: len(cases[0])],
-        "cases": cases,
-        "returns": list(answer.returns),
-        "unit": answer.unit,
-        "forbid": [
-            item.__name__ if inspect.ismodule(item) else f"{item.__module__}.{item.__qualname__}"
-            for item in answer.forbid
-        ],
-    }
-
-
-def _probe(part: Data, answer: Any) -> Data:
-    # An author's own functions may lean on the library.
-    return probe(question(part) | {"forbid": []}, {part["name"]: answer})
-
-
-def _value(part: Data, answer: Any, what: str) -> Any:
+def _value(part: Part, answer: Any, what: str) -> Any:
     seen = _probe(part, answer)
     if "value" not in seen:
         raise ValueError(f"{what} {seen['slip']['text'] if seen else 'is missing'}")
-    return seen["value"] if part["kind"] == "equation" else rounded(seen["value"])
+    return seen["value"]
 
 
-def _verify(part: Data, answer: Answer) -> None:
+def _verify(part: Part, answer: Answer) -> None:
     for mistake in answer.mistakes:
         verdict = judge_part(part, _probe(part, mistake.answer))
         if verdict.passed:
@@ -197,7 +127,3 @@ def _verify(part: Data, answer: Answer) -> None:
     for form in [answer.right, *answer.also]:
         if not (verdict := judge_part(part, _probe(part, form))).passed:
             raise ValueError(f"the right form {form!r} would be refused: {verdict.message}")
-    if isinstance(answer, Choice):
-        hinted = set(part["right"]) | {mistake["value"] for mistake in part["mistakes"]}
-        if unhinted := sorted(set(answer.options) - hinted):
-            raise ValueError(f"option {unhinted[0]!r} is wrong, and has no hint")

@@ -2,22 +2,19 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from cogwork.checks.keys import KEY_FORMAT, Data
-from cogwork.checks.probing.reading import Slip, require_shape
+from cogwork.checks.judging.findings import slipped, untried
+from cogwork.checks.keys import KEY_FORMAT
+from cogwork.checks.kinds import kind_of
+from cogwork.checks.probing.reading import Slip
+from cogwork.checks.schema import FormExercise, FormKey, FormPart, Key, Part, Seen
 from cogwork.checks.verdict import Status, Verdict
 
 WHEN_JUDGED = "Whether it is right is decided when it is graded."
 
-# Named one by one, so that nothing added to a practice key gets here by accident. The points of a
-# symbolic answer stay behind: they tell which symbols it has, and an equation's satisfy it.
-_ASKED = ("unit", "options", "arguments", "cases", "returns", "forbid")
 
-
-def form_key(practice: Data) -> Data:
+def form_key(practice: Key) -> FormKey:
     """A practice key without its answers, mistakes, hints, remarks and tolerances."""
-    exercises = {
+    exercises: dict[str, FormExercise] = {
         name: {
             "form_only": True,
             "nudge": exercise["nudge"],
@@ -29,49 +26,27 @@ def form_key(practice: Data) -> Data:
     return {"format": KEY_FORMAT, "exercises": exercises}
 
 
-def _form_of(part: Data) -> Data:
-    ask = {field: part["ask"][field] for field in _ASKED if field in part["ask"]}
-    form = {"name": part["name"], "kind": part["kind"], "ask": ask}
-    match part["kind"]:
-        case "number":
-            form["shape"] = list(np.shape(part["right"]))
-        case "expression":
-            form["shape"] = list(np.shape(part["right"])[1:])
-        case "function":
-            form["shape"] = [[list(np.shape(output)) for output in case] for case in part["right"]]
+def _form_of(part: Part) -> FormPart:
+    # Fields are copied by name, so that nothing added to a practice key gets here by accident.
+    kind = kind_of(part)
+    ask = {field: part["ask"][field] for field in kind.form_fields}
+    form: FormPart = {"name": part["name"], "kind": part["kind"], "ask": ask}
+    if (shape := kind.shape(part)) is not None:
+        form["shape"] = shape
     return form
 
 
-def judge_form(exercise: Data, seen: Sequence[Data]) -> Verdict:
+def judge_form(exercise: FormExercise, seen: Sequence[Seen]) -> Verdict:
     """The verdict on an exercise of a form key, given what the probe saw in this same process."""
-    waiting, notes = [], []
+    waiting, lines = [], [WHEN_JUDGED]
     for part, one in zip(exercise["parts"], seen, strict=True):
-        name = f"`{part['name']}`"
         try:
             if "slip" in one:
                 raise Slip(one["slip"]["name"], one["slip"]["text"])
             if one:
-                _require_form(part, one)
+                lines.append(kind_of(part).judge_form(part, one))
             else:
-                waiting.append(name)
+                waiting.append(part["name"])
         except Slip as slip:
-            return Verdict(Status.SLIP, f"{name} {slip.text}", slip.name, subject=part["name"])
-        if part["kind"] == "equation" and one.get("bare"):
-            notes.append(f"{name} is not written `sp.Eq(left, right)`, so it is taken to equal 0.")
-    if waiting:
-        advice = f"Write {', '.join(waiting)}, run that cell, then run this one."
-        return Verdict(Status.UNTRIED, advice=advice)
-    return Verdict(Status.FORMED, "\n".join([WHEN_JUDGED, *notes]))
-
-
-def _require_form(part: Data, seen: Data) -> None:
-    match part["kind"]:
-        case "number":
-            require_shape(np.shape(seen["value"]), tuple(part["shape"]), comma=seen["comma"])
-        case "expression":
-            require_shape(tuple(seen["shape"]), tuple(part["shape"]), comma=seen["comma"])
-        case "function":
-            subjects = [f"a value for `{name}`" for name in part["ask"]["returns"]] or ["a result"]
-            for outputs, shapes in zip(seen["value"], part["shape"], strict=True):
-                for subject, output, shape in zip(subjects, outputs, shapes, strict=True):
-                    require_shape(np.shape(output), tuple(shape), f"returns {subject} that is")
+            return slipped(part, slip)
+    return untried(waiting) if waiting else Verdict(Status.FORMED, "\n".join(filter(None, lines)))

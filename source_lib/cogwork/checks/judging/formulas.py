@@ -6,11 +6,10 @@ or an operation and the count of its operands, as in ["Add", 2].
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
-from cogwork.checks.keys import Data
 from cogwork.checks.probing.reading import Slip, read_numbers
 
 MAX_STEPS = 10_000
@@ -18,6 +17,13 @@ MAX_SYMBOLS = 60
 
 Points = Mapping[str, Sequence[float]]
 Columns = list[np.ndarray]
+
+
+class Table(TypedDict):
+    """Values with a row for each point, and the spelling of each symbol that they depend on."""
+
+    value: list[Any]
+    uses: dict[str, str]
 
 
 def _folded(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -121,7 +127,7 @@ def tabulate(
     points: Points,
     shape: tuple[int, ...] = (),
     allow_poles: bool = False,
-) -> Data:
+) -> Table:
     """The values, one row a point, and the symbols on which they really depend.
 
     `function` takes a column for each symbol and returns the entries. With `allow_poles`, a value

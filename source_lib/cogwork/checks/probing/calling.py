@@ -12,29 +12,21 @@ from functools import cache
 from types import FrameType
 from typing import Any
 
-import numpy as np
-
-from cogwork.checks.keys import Data
-from cogwork.checks.probing.packing import unpack
-from cogwork.checks.probing.reading import Slip, Untried, read_numbers
+from cogwork.checks.probing.reading import Slip, Untried
 
 
-def call_on_cases(function: Any, ask: Data) -> list[list[Any]]:
-    """For each case, the list of what the function returns."""
+def require_function(function: Any, arguments: list[str]) -> None:
+    """Raise `Untried` or `Slip` unless this is a finished function that takes the arguments."""
     if function is ... or _is_empty(function):
         raise Untried
     if not callable(function):
         raise Slip("not a function", "should be a function, made with `def`.")
-    _require_arguments(function, ask["arguments"])
-    return [_outputs(_call(function, unpack(case), ask["forbid"]), ask) for case in ask["cases"]]
-
-
-def slip_in_order(function: Any, arguments: list[str]) -> Slip | None:
-    """The slip, if the function takes the right arguments in another order."""
-    taken = list(inspect.signature(function).parameters) if inspect.isfunction(function) else []
-    if taken != arguments and sorted(taken) == sorted(arguments):
-        return Slip("wrong arguments", f"must take `({', '.join(arguments)})`, in that order.")
-    return None
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        raise Slip("wrong arguments", f"must take `({', '.join(arguments)})`.") from None
+    except ValueError:  # Some built-in functions have no signature.
+        pass
 
 
 def error_kinds(error: BaseException) -> list[str]:
@@ -60,16 +52,8 @@ def _is_empty(function: Any) -> bool:
     return all(s.opname in idle and ("CONST" not in s.opname or s.argval is None) for s in steps)
 
 
-def _require_arguments(function: Callable[..., Any], arguments: list[str]) -> None:
-    try:
-        inspect.signature(function).bind(*arguments)
-    except TypeError:
-        raise Slip("wrong arguments", f"must take `({', '.join(arguments)})`.") from None
-    except ValueError:  # Some built-in functions have no signature.
-        pass
-
-
-def _call(function: Callable[..., Any], arguments: list[Any], forbid: list[str]) -> Any:
+def call(function: Callable[..., Any], arguments: list[Any], forbid: list[str]) -> Any:
+    """What the function returns. Raise `Slip` if it fails, or calls a routine in `forbid`."""
     with _watching(forbid) as borrowed:
         try:
             result = function(*arguments)
@@ -141,40 +125,3 @@ def _explain(error: BaseException, function: Callable[..., Any]) -> str:
     frame, number = lines[-1]
     line = linecache.getline(frame.f_code.co_filename, number).strip()
     return f"{what}\nIn `{frame.f_code.co_name}`, line {number}" + (f": `{line}`" if line else "")
-
-
-def _outputs(result: Any, ask: Data) -> list[Any]:
-    names = ask["returns"]
-    if result is None:
-        raise Slip("None", "returns `None`. Is a `return` missing, or a `print` in its place?")
-    if result is ...:
-        raise Untried
-    if not names:
-        return [_only_output(result, ask["unit"])]
-    if hasattr(result, "units"):
-        result = _numbers(result, ask["unit"], "returns something that")
-    if hasattr(result, "tolist"):
-        result = np.array(result, dtype=object).squeeze().tolist()
-    if not isinstance(result, list | tuple) or len(result) != len(names):
-        raise Slip("wrong shape", f"must return {len(names)} things: `{', '.join(names)}`.")
-    return [
-        _numbers(output, ask["unit"], f"returns a value for `{name}` that")
-        for name, output in zip(names, result, strict=True)
-    ]
-
-
-def _only_output(result: Any, unit: str) -> Any:
-    try:
-        return _numbers(result, unit, "returns something that")
-    except Slip as slip:
-        if slip.name != "wrong shape" or not isinstance(result, tuple) or len(result) < 2:
-            raise
-        text = f"returns {len(result)} separate things, and should return one number or one array."
-        raise Slip("wrong shape", text) from None
-
-
-def _numbers(output: Any, unit: str, subject: str) -> Any:
-    try:
-        return read_numbers(output, unit).tolist()
-    except Slip as slip:
-        raise Slip(slip.name, f"{subject} {slip.text}") from None

@@ -1,6 +1,5 @@
-"""Read numbers and choices in any right form, and tell a slip of form from an answer."""
+"""Read numbers in any right form, and tell a slip of form from an answer."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -79,23 +78,6 @@ def require_shape(got: Shape, wanted: Shape, verb: str = "is", comma: bool = Fal
 def has_decimal_comma(value: Any) -> bool:
     """Whether `value` is what Python makes of 2,5 or of 0,5 * J."""
     return isinstance(value, tuple) and len(value) > 1 and any(type(v) is int for v in value)
-
-
-def read_choice(value: Any, options: str) -> str:
-    """The chosen letters, in order.
-
-    >>> read_choice("(C) and a", "abcd"), read_choice(["b"], "abcd")
-    ('ac', 'b')
-    """
-    if value is ...:
-        raise Untried
-    items = value if isinstance(value, list | tuple | set | frozenset) else [value]
-    if all(isinstance(item, str) for item in items):
-        letters = set(re.sub(r"\band\b|[\s,;.()&+]", "", " ".join(items).lower()))
-        if letters and letters <= set(options):
-            return "".join(sorted(letters))
-    listed = ", ".join(f'`"{option}"`' for option in options)
-    raise Slip("not an option", f"must be chosen from {listed}, with the quotes.")
 
 
 def _floats(value: Any, unit: str, depth: int) -> Any:

@@ -10,8 +10,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from cogwork.checks.judging import formulas
-from cogwork.checks.judging.formulas import Points
-from cogwork.checks.keys import Data
+from cogwork.checks.judging.formulas import Points, Table
 from cogwork.checks.probing.reading import NOT_FINITE, Slip, read_numbers, refuse_non_answers
 
 MAX_NAMES = 500
@@ -77,7 +76,7 @@ def read_equation(value: Any) -> np.ndarray:
     return read_expression(value)
 
 
-def evaluate(expressions: np.ndarray, points: Points, allow_poles: bool = False) -> Data:
+def evaluate(expressions: np.ndarray, points: Points, allow_poles: bool = False) -> Table:
     """The expressions at the points, as `formulas.tabulate` gives them."""
     entries = sp.Tuple(*expressions.flat)
     variables = sorted(variables_of(entries), key=str)

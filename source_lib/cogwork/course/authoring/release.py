@@ -18,6 +18,7 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 
 from cogwork.checks import keys
 from cogwork.checks.authoring.compiling import DefinitionError, compile_file
+from cogwork.checks.schema import Key, UnseenKey
 from cogwork.course.authoring import masters
 from cogwork.course.errors import CourseError
 from cogwork.course.files import course_files, is_litter, replace_file
@@ -124,7 +125,7 @@ def _compile(course: Course, names: list[str]) -> tuple[dict[str, NotebookNode],
     return notebooks, files
 
 
-def read_definitions(folder: Path) -> tuple[dict[str, Any], Mapping[str, Any]]:
+def read_definitions(folder: Path) -> tuple[Key, Mapping[str, UnseenKey]]:
     """A lesson's practice key and unseen cases, compiled afresh."""
     path = folder / masters.EXERCISES_FILE
     if not path.is_file():
@@ -154,7 +155,7 @@ def _blob(old: str | None, cases: Any) -> str:
     return keys.encode(cases)
 
 
-def _key_bytes(path: Path, practice: dict[str, Any]) -> bytes:
+def _key_bytes(path: Path, practice: Key) -> bytes:
     with suppress(keys.BadKey, FileNotFoundError):
         if keys.same(keys.read_key(path), practice):
             return path.read_bytes()

@@ -14,7 +14,8 @@ from nbgrader.preprocessors import (
     LockCells,
 )
 
-from cogwork.checks.keys import FORM_FILE, KEY_FILE, Data
+from cogwork.checks.keys import FORM_FILE, KEY_FILE
+from cogwork.checks.schema import ExerciseKey, UnseenKey
 from cogwork.course.authoring import masters
 from cogwork.course.authoring.release import read_config, read_definitions, refuse_to
 from cogwork.course.errors import CourseError
@@ -32,8 +33,8 @@ class Task:
     title: str
     prompt: str
     points: float
-    key: Data
-    unseen: Data | None
+    key: ExerciseKey
+    unseen: UnseenKey | None
 
     @property
     def written(self) -> bool:

@@ -2,13 +2,13 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-import numpy as np
 from nbformat import NotebookNode
 
-from cogwork.checks.keys import Data
+from cogwork.checks.kinds import kind_of
+from cogwork.checks.schema import ExerciseKey
 from cogwork.course.authoring import masters
 from cogwork.course.authoring.release import read_definitions, refuse_to
 from cogwork.course.errors import CourseError
@@ -16,7 +16,6 @@ from cogwork.course.layout import Course
 from cogwork.course.pages.rendering import code_html, markdown_html, page, shortened
 
 MAX_OUTPUT = 20_000
-MAX_RESULT_ENTRIES = 36
 
 _MARKER = re.compile(r"^[ \t]*### (?:BEGIN|END) SOLUTION[ \t]*\n?", re.MULTILINE)
 
@@ -56,7 +55,9 @@ def _lesson(course: Course, name: str) -> dict[str, object]:
     }
 
 
-def _cells(master: NotebookNode, folder: Path, keys: Data) -> Iterator[dict[str, object]]:
+def _cells(
+    master: NotebookNode, folder: Path, keys: Mapping[str, ExerciseKey]
+) -> Iterator[dict[str, object]]:
     for cell in master.cells:
         role = masters.role(cell)
         if role == "test" or cell.id.endswith("-checklist") or cell.cell_type == "raw":
@@ -77,16 +78,10 @@ def _cells(master: NotebookNode, folder: Path, keys: Data) -> Iterator[dict[str,
         }
 
 
-def _results(key: Data) -> list[tuple[str, str]]:
+def _results(key: ExerciseKey) -> list[tuple[str, str]]:
     """The numbers that a solution comes to, which its cell does not print."""
-    results = []
-    for part in key["parts"]:
-        if part["kind"] == "number" and np.size(part["right"]) <= MAX_RESULT_ENTRIES:
-            value = str(np.char.mod("%.4g", np.array(part["right"]) + 0).tolist()).replace("'", "")
-            unit = part["ask"]["unit"].replace("**", "^").replace("*", "·")
-            unit = unit.replace("^2", "²").replace("^3", "³")
-            results.append((part["name"], f"{value.replace('-', '−')} {unit}".rstrip()))
-    return results
+    results = [(part["name"], kind_of(part).result(part)) for part in key["parts"]]
+    return [(name, result) for name, result in results if result]
 
 
 def _without_placeholders(source: str) -> str:

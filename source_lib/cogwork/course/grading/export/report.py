@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from cogwork.checks.kinds import kind_of
 from cogwork.checks.verdict import Status, Verdict
 from cogwork.course.grading.lesson import Lesson, Task
 from cogwork.course.grading.model import Mark, Record
@@ -109,12 +110,9 @@ def _mistakes(lesson: Lesson, records: Sequence[Record]) -> dict[str, list[tuple
 def _hint(task: Task, verdict: Verdict) -> str:
     """The author's hint. A name is not enough, since the checks infer some, such as "sign"."""
     for part in task.key["parts"]:
-        for mistake in part["mistakes"]:
-            if mistake["name"] == verdict.mistake and verdict.gave(mistake["hint"]):
-                return mistake["hint"]
-        for limit in part.get("limits", ()):
-            if limit["name"] == verdict.mistake:
-                return limit["hint"] or "This was the limit most exceeded."
+        for name, hint in kind_of(part).hints(part):
+            if name == verdict.mistake and verdict.gave(hint):
+                return hint or "This was the limit most exceeded."
     return ""
 
 

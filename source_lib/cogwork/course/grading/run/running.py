@@ -16,6 +16,7 @@ from nbformat.v4 import new_output
 from cogwork.checks.judging.judge import judge, judge_unseen
 from cogwork.checks.keys import Data
 from cogwork.checks.probing.probe import question
+from cogwork.checks.schema import ExerciseKey, UnseenKey
 from cogwork.checks.verdict import Status, Verdict
 from cogwork.course.authoring import masters
 from cogwork.course.files import course_files
@@ -215,7 +216,7 @@ class _Grading:
         self.history.append(request)
 
     def _judge(self, task: Task) -> Verdict:
-        def seen(key: Data, unseen: bool) -> Any:
+        def seen(key: ExerciseKey | UnseenKey, unseen: bool) -> Any:
             questions = [question(part) for part in key["parts"]]
             request = {"do": "probe", "questions": questions, "unseen": unseen}
             return self._ask(request, audit=key["parts"][0]["kind"] == "function").get("seen")

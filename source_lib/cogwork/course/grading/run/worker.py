@@ -27,6 +27,7 @@ from cogwork import checks
 from cogwork.checks import notebook
 from cogwork.checks.keys import Data
 from cogwork.checks.probing.probe import probe
+from cogwork.checks.schema import Question, Seen
 from cogwork.course.grading.limits import KEPT_OUTPUT, MIB, Limits
 from cogwork.course.grading.run.names import Imports
 
@@ -159,8 +160,8 @@ class _Worker:
         halt = {SystemExit: "exit", NoKeyboard: "input"}.get(type(error))
         self.reply(output=self.output.kept, error=_describe(error) if error else "", halt=halt)
 
-    def probe(self, questions: list[Data], unseen: bool) -> None:
-        def look() -> list[Data]:
+    def probe(self, questions: list[Question], unseen: bool) -> None:
+        def look() -> list[Seen]:
             return [probe(question, self.names) for question in questions]
 
         self.imports.before_probe()

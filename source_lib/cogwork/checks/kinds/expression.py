@@ -1,0 +1,87 @@
+"""A SymPy expression or matrix, compared by its values at seeded points."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, TypedDict
+
+import numpy as np
+
+from cogwork.checks.authoring.definitions import Expression
+from cogwork.checks.judging import inference
+from cogwork.checks.judging.comparing import Tolerance
+from cogwork.checks.judging.findings import known, safe_text, wrong
+from cogwork.checks.kinds.base import Kind, Namespace
+from cogwork.checks.probing.reading import Slip, has_decimal_comma, require_shape
+from cogwork.checks.schema import FormPart, Part, Seen
+from cogwork.checks.verdict import Verdict
+
+
+class PointsAsk(TypedDict, total=False):
+    points: dict[str, list[float]]  # by symbol; a form key has none, since they name the symbols
+
+
+class ExpressionSeen(Seen, total=False):
+    """The value has a row for each point. Asked at no points, the answer has only a shape."""
+
+    shape: list[int]
+    comma: bool
+    uses: dict[str, str]  # each symbol that the answer depends on, and how SymPy prints it
+    names: dict[str, str]  # each symbol in the notebook, and the variable that holds it
+
+
+ExpressionPart = Part[PointsAsk, list[Any]]
+
+
+class ExpressionKind(Kind[Expression, PointsAsk, ExpressionPart, ExpressionSeen]):
+    name = "expression"
+    definition = Expression
+
+    def ask(self, name: str, answer: Expression) -> PointsAsk:
+        from cogwork.checks.authoring.sampling import expression_points
+        from cogwork.checks.probing.symbolic import read_expression
+
+        answers = [answer.right, *(mistake.answer for mistake in answer.mistakes)]
+        return {"points": expression_points([*map(read_expression, answers)], answer.ranges)}
+
+    def observe(self, answer: Any, ask: PointsAsk, namespace: Namespace) -> ExpressionSeen:
+        from cogwork.checks.probing import symbolic
+
+        expressions, comma = symbolic.read_expression(answer), has_decimal_comma(answer)
+        if "points" not in ask:
+            symbolic.require_finite(expressions)
+            return {"shape": list(expressions.shape), "comma": comma}
+        table, names = (
+            symbolic.evaluate(expressions, ask["points"]),
+            symbolic.python_names(namespace),
+        )
+        return {"value": table["value"], "uses": table["uses"], "names": names, "comma": comma}
+
+    def judge(self, part: ExpressionPart, seen: ExpressionSeen) -> Verdict:
+        got, right = np.array(seen["value"], dtype=float), np.array(part["right"])
+        require_shape(got.shape[1:], right.shape[1:], comma=seen["comma"])
+        require_shape(got.shape, right.shape)
+        refuse_symbols(seen["uses"], seen["names"], allowed=part["ask"]["points"])
+        tolerance = Tolerance(**part["tolerance"])
+        varied = [safe_text(seen["names"].get(name, name)) for name in part["ask"]["points"]]
+        return known(part, lambda value: tolerance.agree(got, value)) or wrong(
+            part, inference.about_expression(got, right, tolerance, varied)
+        )
+
+    def shape(self, part: ExpressionPart) -> list[int]:
+        return list(np.shape(part["right"])[1:])
+
+    def judge_form(self, part: FormPart[PointsAsk], seen: ExpressionSeen) -> str:
+        require_shape(tuple(seen["shape"]), tuple(part["shape"]), comma=seen["comma"])
+        return ""
+
+
+def refuse_symbols(
+    uses: Mapping[str, str], names: Mapping[str, str], allowed: Collection[str]
+) -> None:
+    """Raise the slip for the first symbol in `uses` that is not allowed."""
+    for name, spelling in uses.items():
+        if name not in allowed:
+            raise Slip(
+                "unknown symbol",
+                f"holds the symbol `{safe_text(names.get(name, spelling))}`, which has no "
+                "place in this answer. Is it misspelt, or is it still to be replaced?",
+            )

@@ -1,0 +1,66 @@
+"""A number, or an array of numbers, in a unit."""
+
+from typing import Any, TypedDict
+
+import numpy as np
+
+from cogwork.checks.authoring.definitions import Number
+from cogwork.checks.judging import inference
+from cogwork.checks.judging.comparing import Tolerance
+from cogwork.checks.judging.findings import known, wrong
+from cogwork.checks.kinds.base import Kind, Namespace
+from cogwork.checks.probing.reading import has_decimal_comma, read_numbers, require_shape
+from cogwork.checks.schema import FormPart, Part, Seen
+from cogwork.checks.verdict import Verdict
+
+MAX_RESULT_ENTRIES = 36
+
+
+class NumberAsk(TypedDict):
+    unit: str
+
+
+class NumberSeen(Seen):
+    comma: bool  # whether the answer is what Python makes of a decimal comma
+
+
+NumberPart = Part[NumberAsk, float | list[Any]]
+
+
+class NumberKind(Kind[Number, NumberAsk, NumberPart, NumberSeen]):
+    name = "number"
+    definition: type[Number] = Number
+    form_fields = ("unit",)
+
+    def ask(self, name: str, answer: Number) -> NumberAsk:
+        return {"unit": answer.unit}
+
+    def observe(self, answer: Any, ask: NumberAsk, namespace: Namespace) -> NumberSeen:
+        value = read_numbers(answer, ask["unit"]).tolist()
+        return {"value": value, "comma": has_decimal_comma(answer)}
+
+    def judge(self, part: NumberPart, seen: NumberSeen) -> Verdict:
+        got = np.array(seen["value"], dtype=float)
+        require_shape(got.shape, np.shape(part["right"]), comma=seen["comma"])
+        return self.compare(part, got, Tolerance(**part["tolerance"]))
+
+    def compare(self, part: NumberPart, got: np.ndarray, tolerance: Tolerance) -> Verdict:
+        """The verdict on numbers of the right shape."""
+        return known(part, lambda value: tolerance.agree(got, value)) or wrong(
+            part, inference.about_numbers(got, np.array(part["right"]), tolerance)
+        )
+
+    def shape(self, part: NumberPart) -> list[int]:
+        return list(np.shape(part["right"]))
+
+    def judge_form(self, part: FormPart[NumberAsk], seen: NumberSeen) -> str:
+        require_shape(np.shape(seen["value"]), tuple(part["shape"]), comma=seen["comma"])
+        return ""
+
+    def result(self, part: NumberPart) -> str:
+        if np.size(part["right"]) > MAX_RESULT_ENTRIES:
+            return ""
+        value = str(np.char.mod("%.4g", np.array(part["right"]) + 0).tolist()).replace("'", "")
+        unit = part["ask"]["unit"].replace("**", "^").replace("*", "·")
+        unit = unit.replace("^2", "²").replace("^3", "³")
+        return f"{value.replace('-', '−')} {unit}".rstrip()

@@ -1,0 +1,106 @@
+"""The plain data that a check passes around. Each kind of answer adds its own fields to it."""
+
+from typing import Any, Generic, Literal, NotRequired, TypedDict, TypeVar, final
+
+Ask = TypeVar("Ask")  # what a kind needs in order to evaluate an answer, such as a unit or inputs
+Value = TypeVar("Value")  # what an answer of that kind evaluates to
+
+
+class Question(TypedDict):
+    """The variable to evaluate. The probe gets it with the fields of the part's `ask` added."""
+
+    name: str
+    kind: str
+
+
+class Asked(Question, Generic[Ask]):
+    """What every key knows of one variable."""
+
+    ask: Ask
+
+
+class KnownMistake(TypedDict, Generic[Value]):
+    """A wrong answer that the author foresaw."""
+
+    name: str
+    hint: str
+    value: Value
+
+
+class StoredTolerance(TypedDict):
+    """The fields of a `comparing.Tolerance`."""
+
+    relative: float
+    absolute: float
+
+
+class Part(Asked[Ask], Generic[Ask, Value]):
+    """One variable of an exercise, with its right answer."""
+
+    mistakes: list[KnownMistake[Value]]
+    tolerance: NotRequired[StoredTolerance]
+    right: Value
+
+
+class FormPart(Asked[Ask]):
+    """One variable of an exercise that is handed out for credit."""
+
+    shape: NotRequired[list[Any]]
+
+
+class UnseenKey(TypedDict):
+    """An exercise's functions, on inputs that students do not get."""
+
+    parts: list[Part]
+
+
+@final
+class ExerciseKey(TypedDict):
+    """One exercise. A written one has a checklist and no parts."""
+
+    nudge: str
+    remark: str
+    parts: list[Part]
+    checklist: list[str]
+
+
+@final
+class FormExercise(TypedDict):
+    """One exercise that is handed out for credit."""
+
+    form_only: Literal[True]
+    nudge: str
+    checklist: list[str]
+    parts: list[FormPart]
+
+
+class Key(TypedDict):
+    """A lesson's exercises, by id."""
+
+    format: int
+    exercises: dict[str, ExerciseKey]
+
+
+class FormKey(TypedDict):
+    """A lesson's exercises, by id, without their answers."""
+
+    format: int
+    exercises: dict[str, FormExercise]
+
+
+class SeenSlip(TypedDict):
+    """The fields of a `reading.Slip`."""
+
+    name: str
+    text: str
+    error: list[str]
+
+
+class Seen(TypedDict, total=False):
+    """What the probe saw of one variable.
+
+    With no field, the answer is untried. With both, the slip explains the value if that is wrong.
+    """
+
+    value: Any
+    slip: SeenSlip
