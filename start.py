@@ -4,6 +4,7 @@
     python start.py test [ARGS]     run the tests and validate every notebook; ARGS go to pytest
     python start.py add PATH        add the lessons of a student zip, or of the folder it became
     python start.py book [ARGS]     install the tools for the book, and build it
+    python start.py numba           install Numba now, for Robot.compile()
     python start.py COMMAND [ARGS]  run `cogwork COMMAND`; `python start.py --help` lists them
 
 Python 2 must be able to parse this file, to say that it is too old. Hence the type comments, and
@@ -18,22 +19,48 @@ if sys.version_info < (3, 11):
         "Try `python3 start.py`, or install a newer Python from python.org." % sys.version_info[:2]
     )
 
+import ast
+import contextlib
 import importlib.util
 import json
 import os
+import shutil
 import signal
 import subprocess
+import time
 import tomllib
 import zipfile
 import zlib
+from collections.abc import Iterator  # noqa: F401 (for a type comment)
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 RECORD = VENV / "cogwork.json"
-BOOK_RECORD = VENV / "cogwork-book.json"
+DONE = VENV / "cogwork-done"  # An empty file for each of LATER_STEPS that need not be repeated.
+LOG = VENV / "install.log"
 LOCK = ROOT / ".venv.lock"
+# Inside the package, so that every zip and wheel has it. Relative, as uv splits it at spaces.
+PINS = "source_lib/cogwork/constraints.txt"
+
+PIP = [str(PYTHON), "-I", "-X", "utf8", "-u", "-m", "pip", "--disable-pip-version-check"]
+# uv reads none of pip's settings. These have a variable of the same meaning,
+UV_VARIABLES = {
+    "index-url": "UV_INDEX_URL",
+    "extra-index-url": "UV_EXTRA_INDEX_URL",
+    "find-links": "UV_FIND_LINKS",
+    "trusted-host": "UV_INSECURE_HOST",
+    "constraint": "UV_CONSTRAINT",
+    "cert": "SSL_CERT_FILE",
+    "timeout": "UV_HTTP_TIMEOUT",
+    "default-timeout": "UV_HTTP_TIMEOUT",
+    "no-cache-dir": "UV_NO_CACHE",
+}
+# and these do not bear on what is fetched, or from where. Any other leaves the install to pip.
+HARMLESS = {"break-system-packages", "cache-dir", "config-file", "disable-pip-version-check"}
+HARMLESS |= {"no-color", "no-input", "no-warn-script-location", "prefer-binary", "progress-bar"}
+HARMLESS |= {"quiet", "require-virtualenv", "retries", "root-user-action", "user", "verbose"}
 
 # All that a student zip holds. Nothing else is taken from one, and so nothing in work/.
 HANDOUT = {"lessons", "source_lib", "start.py", "pyproject.toml", "hatch_build.py"}
@@ -54,6 +81,7 @@ def environment():
     # type: () -> dict[str, str]
     """The caller's variables, with .venv activated and nothing left that could shadow it."""
     shadows = {"PYTHONHOME", "PYTHONPATH", "PIP_TARGET", "PIP_PREFIX"}
+    shadows.add("PYTHONDONTWRITEBYTECODE")  # uv leaves it to the first import to write bytecode.
     variables = {name: value for name, value in os.environ.items() if name not in shadows}
     # JUPYTER_PATH outranks every other place where a "python3" kernel may be registered.
     for name, first in [("PATH", PYTHON.parent), ("JUPYTER_PATH", VENV / "share" / "jupyter")]:
@@ -62,17 +90,23 @@ def environment():
     return variables
 
 
+def pins():
+    # type: () -> list[str]
+    path = ROOT / PINS
+    return path.read_text(encoding="utf-8-sig").splitlines() if path.exists() else []
+
+
 def wanted():
     # type: () -> dict[str, object]
     """What a finished install records: where it was made, and from which requirements."""
     path = ROOT / "pyproject.toml"
     try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return {"folder": str(ROOT), "project": settings["project"]}
+        project = tomllib.loads(path.read_text(encoding="utf-8-sig"))["project"]
     except FileNotFoundError:
         sys.exit("%s is missing. Unpack the whole course, and run the start.py in it." % path)
     except (ValueError, KeyError) as error:
         sys.exit("%s is damaged (%s). Mend it, or download the course again." % (path, error))
+    return {"folder": str(ROOT), "project": project, "pins": pins()}
 
 
 def recorded():
@@ -130,62 +164,200 @@ def make_venv():
         sys.exit("%s is not a virtual environment. Rename or delete it, and start again." % VENV)
     # sys.executable may itself lie in the .venv that is about to be cleared.
     python = getattr(sys, "_base_executable", sys.executable)
+    say("  Making the environment")
     if subprocess.call([python, "-I", "-m", "venv", "--clear", VENV], env=environment()):
         sys.exit("Could not make %s; the reason is above. Mend that, and start again." % VENV)
 
 
-def pip_install():
+def log_lines():
+    # type: () -> list[str]
+    return LOG.read_text(encoding="utf-8", errors="replace").strip().splitlines()
+
+
+def run(title, command, variables=None):
+    # type: (str, list[str], dict[str, str] | None) -> bool
+    """Run a command into LOG, and show its time and latest line. True if it succeeded."""
+    say("  " + title)
+    began, width = time.monotonic(), shutil.get_terminal_size().columns - 1
+    with LOG.open("wb") as log:
+        variables = variables or environment()
+        process = subprocess.Popen(command, cwd=ROOT, env=variables, stdout=log, stderr=log)
+    with process:
+        while process.poll() is None and sys.stderr.isatty():
+            status = "    %d s  %s" % (time.monotonic() - began, "".join(log_lines()[-1:]).strip())
+            sys.stderr.write(status[:width].ljust(width) + "\r")
+            time.sleep(0.2)
+    if sys.stderr.isatty():
+        sys.stderr.write(" " * width + "\r")
+    return process.returncode == 0
+
+
+def failure(message):
+    # type: (str) -> str
+    """The message, below the end of what the last command printed."""
+    return "\n%s\n\n%s" % ("\n".join(log_lines()[-25:]), message)
+
+
+def ask_pip(arguments):
+    # type: (list[str]) -> subprocess.CompletedProcess[bytes]
+    command = PIP + arguments
+    return subprocess.run(command, cwd=ROOT, env=environment(), input=b"", capture_output=True)
+
+
+def index_answers():
     # type: () -> bool
-    """Install the course, with Numba if it has a wheel for this Python. True if that worked."""
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
-    # Building these two from source takes LLVM and a compiler.
-    pip += ["--only-binary", "numba,llvmlite", "-e"]
-    if subprocess.call(pip + [".[fast,test]"], cwd=ROOT, env=environment()) == 0:
-        return True
-    say("\nTrying again without Numba, which is not made for every Python and computer.")
-    if subprocess.call(pip + [".[test]"], cwd=ROOT, env=environment()):
-        return False
-    say(
-        "\nInstalled without Numba: all but Robot.compile() works. To try for it again, perhaps\n"
-        "with an older Python, delete %s and start again." % VENV
-    )
-    return True
+    """Whether pip can find hatchling, as it can on any index that Cogwork installs from."""
+    probe = ["index", "versions", "hatchling", "--retries", "0", "--timeout", "5"]
+    return ask_pip(probe).returncode == 0
+
+
+def uv_environment():
+    # type: () -> dict[str, str] | None
+    """The variables with which uv fetches as pip would, or None if there are none such."""
+    listing = ask_pip(["config", "list"])
+    if listing.returncode:
+        return None
+    lines = listing.stdout.decode().splitlines()
+    # uv's own settings are left out, so that uv and pip never use different indexes.
+    own = {name for name in os.environ if name.startswith("UV_")} - {"UV_CACHE_DIR"}
+    variables = {name: value for name, value in environment().items() if name not in own}
+    variables.update(UV_NO_CONFIG="1", UV_SYSTEM_CERTS="1", UV_INDEX_STRATEGY="unsafe-best-match")
+    for section in ["global.", "install.", ":env:."]:  # As in pip, the later outranks the earlier.
+        for line in (line for line in lines if line.startswith(section)):
+            name, quoted = line.removeprefix(section).split("=", 1)
+            value = ast.literal_eval(quoted)
+            if not value or name in HARMLESS:
+                continue
+            if name not in UV_VARIABLES:
+                say("  Using pip, which is slower than uv, because of your pip setting `%s`" % name)
+                return None
+            separator = "," if name == "find-links" else " "
+            words = [value] if name == "cert" else value.split()
+            variables[UV_VARIABLES[name]] = separator.join(words)
+    variables["UV_CONSTRAINT"] = (variables.get("UV_CONSTRAINT", "") + " " + PINS).strip()
+    return variables
+
+
+def install_pinned(target):
+    # type: (str) -> bool
+    # Wheels only: to build NumPy or LLVM from source would take an hour, and usually fail.
+    install = ["install", "--only-binary", ":all:"]
+    pip = PIP + install + ["-c", PINS]
+    variables = uv_environment()
+    if variables and (venv_has("uv") or run("Fetching uv, a fast installer", pip + ["uv"])):
+        uv = [str(PYTHON), "-I", "-m", "uv", "pip"] + install + ["--python", str(PYTHON)]
+        if run("Installing with uv", uv + ["--build-constraints", PINS, "-e", target], variables):
+            return True
+    return run("Installing with pip", pip + ["-e", target])
+
+
+def install_packages(target):
+    # type: (str) -> bool
+    """Install "." or ".[extra]", at other versions if the pinned cannot be had. True if done."""
+    (DONE / "bytecode").unlink(missing_ok=True)
+    if pins():
+        if install_pinned(target):
+            return True
+        if not index_answers():
+            return False
+    pip = PIP + ["install", "--prefer-binary", "--only-binary", "numba,llvmlite", "-e", target]
+    return run("The tested versions are not to be had for this computer. Trying others", pip)
 
 
 def install():
     # type: () -> None
     reason = reason_to_rebuild()
     say(reason or "The requirements have changed, or are not all installed.")
-    say("Installing into %s. This needs the internet and takes a few minutes." % VENV)
+    say("Installing into %s. This needs the internet." % VENV)
     if reason:
         make_venv()
     before = recorded()
     RECORD.write_text("{}", encoding="utf-8")
-    if not pip_install():
-        if before:  # A failed update is no reason to throw a working install away.
-            RECORD.write_text(json.dumps(before), encoding="utf-8")
-        sys.exit(
-            "\nThe install failed; pip's reason is above. Check the internet connection and the\n"
+    if install_packages("."):
+        shutil.rmtree(DONE, ignore_errors=True)
+        RECORD.write_text(json.dumps(wanted()), encoding="utf-8")
+        return
+    if before:  # A failed update is no reason to throw a working install away.
+        RECORD.write_text(json.dumps(before), encoding="utf-8")
+        if before.get("project") == wanted()["project"] and venv_has("cogwork"):
+            say(failure("The update failed; the reason is above. Going on with what is installed."))
+            return
+    sys.exit(
+        failure(
+            "The install failed; the reason is above. Check the internet connection and the\n"
             "free disk space (1 GB), and start again. Your work is untouched."
         )
-    RECORD.write_text(json.dumps(wanted()), encoding="utf-8")
+    )
 
 
-def has_book_tools():
+def mark_done(step):
+    # type: (str) -> None
+    DONE.mkdir(exist_ok=True)
+    (DONE / step).touch()
+
+
+def install_tools(extra):
+    # type: (str) -> None
+    purpose = {"book": "the book", "test": "the tests"}[extra]
+    say("Installing the tools for %s. This needs the internet." % purpose)
+    if not install_packages(".[%s]" % extra):
+        advice = "the reason is above.\nCheck the internet connection, and start again."
+        sys.exit(failure("The tools for %s were not installed; %s" % (purpose, advice)))
+    mark_done(extra)
+
+
+def install_numba():
     # type: () -> bool
-    return BOOK_RECORD.exists() and BOOK_RECORD.read_bytes() == json.dumps(wanted()).encode()
+    say("Installing Numba, for Robot.compile(). This needs the internet.")
+    installed = install_packages(".[fast]")
+    if not installed:
+        say(failure("Numba was not installed; the reason is above. Some computers have none."))
+        say("All but Robot.compile() works. To try again, run `python start.py numba`.")
+    if installed or index_answers():  # A lost connection does not show that there is no wheel.
+        mark_done("numba")
+    return installed
 
 
-def install_book_tools():
+def try_for_numba():
     # type: () -> None
-    say("Installing the tools for the book. This needs the internet.")
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-e", ".[book]"]
-    if subprocess.call(pip, cwd=ROOT, env=environment()):
-        sys.exit(
-            "\nThe tools for the book were not installed; pip's reason is above. Check the\n"
-            "internet connection, and start again."
-        )
-    BOOK_RECORD.write_bytes(json.dumps(wanted()).encode())
+    if index_answers():
+        install_numba()
+    elif not venv_has("numba"):
+        say("Numba, for Robot.compile(), will be installed when the internet can be reached.")
+
+
+def write_bytecode():
+    # type: () -> None
+    """uv writes none, and nor can the grader's sandbox. Without it, imports take twice as long."""
+    command = [str(PYTHON), "-I", "-m", "compileall", "-q", "-j", "0"]
+    command += ["-x", r"site-packages.*[\\/]tests[\\/]"]
+    command += [str(VENV / ("Lib" if sys.platform == "win32" else "lib"))]
+    run("Compiling the libraries, once", command)
+    mark_done("bytecode")  # Even after an error: some packages hold files that are not Python 3.
+
+
+LATER_STEPS = {
+    "book": lambda: install_tools("book"),
+    "test": lambda: install_tools("test"),
+    "numba": try_for_numba,
+    "bytecode": write_bytecode,
+}
+
+
+def later_steps(command):
+    # type: (str) -> list[str]
+    """What a command needs beyond the first install."""
+    if command == "test":
+        return ["test", "numba", "bytecode"]
+    if command == "grade":  # A student's answer may use Numba.
+        return ["numba", "bytecode"]
+    if command == "book" and (ROOT / "solutions").is_dir():  # Else cogwork says there is no book.
+        return ["book"]
+    # work/ exists from the second start on.
+    if command == "lab" and (ROOT / "work").exists() and not (DONE / "numba").exists():
+        notebooks = ROOT.glob("lessons/*/*.ipynb")
+        return ["numba"] if any(b".compile(" in path.read_bytes() for path in notebooks) else []
+    return []
 
 
 def lock(descriptor):
@@ -206,20 +378,30 @@ def lock(descriptor):
         pass  # Some network drives have no locks.
 
 
-def set_up(for_book):
-    # type: (bool) -> None
-    steps = [(is_ready, install)] + ([(has_book_tools, install_book_tools)] if for_book else [])
+@contextlib.contextmanager
+def installing():
+    # type: () -> Iterator[None]
+    """Hold the lock, and turn Ctrl+C or a folder that cannot be written into a message."""
     try:
-        for is_done, do in steps:
-            if not is_done():
-                with LOCK.open("a") as handle:
-                    lock(handle.fileno())
-                    do()
+        with LOCK.open("a") as handle:
+            lock(handle.fileno())
+            yield
     except KeyboardInterrupt:
         say("\nThe install was interrupted. Start again to finish it.")
         sys.exit(130)
     except OSError as error:
         sys.exit("Could not set up in %s: %s\nUse a folder that you can write to." % (ROOT, error))
+
+
+def set_up(command):
+    # type: (str) -> None
+    if not is_ready():
+        with installing():
+            install()
+    for step in later_steps(command):
+        if not (DONE / step).exists():
+            with installing():
+                LATER_STEPS[step]()
 
 
 def hand_over(module_and_arguments):
@@ -328,9 +510,11 @@ def main(arguments):
         add(rest)
         return
     if not VENV.exists():
-        mention_earlier_folder()  # Before a long install, and again after its many lines.
-    # Without masters there is no book, as cogwork will say.
-    set_up(for_book=command == "book" and (ROOT / "solutions").is_dir())
+        mention_earlier_folder()  # Before the install, and again after it.
+    set_up("--help" if "--help" in rest and command != "test" else command)
+    if command == "numba":
+        with installing():
+            sys.exit(0 if install_numba() else 1)
     mention_earlier_folder()
     here = Path.cwd().resolve()
     # cogwork looks for the course at or above the current folder; pytest has to be at its root.

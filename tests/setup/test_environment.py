@@ -1,4 +1,4 @@
-"""environment.yml gives the same course as pyproject.toml."""
+"""environment.yml and the pins give the same course as pyproject.toml."""
 
 import tomllib
 
@@ -39,3 +39,21 @@ def test_everything_but_cogwork_comes_from_conda_forge(environment):
     assert environment["channels"] == ["conda-forge", "nodefaults"]
     sections = [line for line in environment["dependencies"] if not isinstance(line, str)]
     assert sections == [{"pip": ["-e ."]}]
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14"])
+@pytest.mark.parametrize("system", ["linux", "darwin", "win32"])
+def test_every_requirement_has_one_pin_that_meets_it(repository, python, system):
+    settings = tomllib.loads((repository / "pyproject.toml").read_text("utf-8"))
+    extras = settings["project"]["optional-dependencies"]
+    needed = [*settings["project"]["dependencies"], *settings["build-system"]["requires"], "uv"]
+    needed += [*extras["book"], *extras["fast"], *extras["test"]]
+    lines = (repository / "source_lib/cogwork/constraints.txt").read_text("utf-8").splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    assert not any("://" in line for line in lines)
+    computer = {"python_full_version": f"{python}.0", "sys_platform": system}
+    pins = [pin for pin in pins if not pin.marker or pin.marker.evaluate(computer)]
+    for need in map(Requirement, needed):
+        found = [each for pin in pins if pin.name == need.name for each in pin.specifier]
+        assert [each.operator for each in found] == ["=="], f"Run .ci/pin, for {need}."
+        assert found[0].version in need.specifier, f"Run .ci/pin, for {need}."

@@ -102,7 +102,8 @@ class Robot:
         """
         if find_spec("numba") is None:
             raise ModuleNotFoundError(
-                "compile() needs Numba, which is Cogwork's extra `fast`. Run `pip install numba`."
+                "compile() needs Numba, which is Cogwork's extra `fast`. In the course's folder, "
+                "run `python start.py numba`. If you do not use start.py, run `pip install numba`."
             )
         from .compiled.robot import CompiledRobot
 

@@ -26,7 +26,7 @@ def complaints(*wrapper, **variables):
 
 def test_without_numba_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "numba", None)
-    with pytest.raises(ModuleNotFoundError, match="extra `fast`.*pip install numba"):
+    with pytest.raises(ModuleNotFoundError, match="extra `fast`.*py numba.*pip install numba"):
         Robot([]).compile()
 
 
