@@ -4,7 +4,7 @@ import base64
 import html
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -103,6 +103,7 @@ def _data_uri(folder: Path | None, address: str) -> str | None:
     return f"data:image/{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
 
 
+@lru_cache(maxsize=1024)  # Many students give the same short answer.
 def code_html(source: str) -> str:
     """Python, whole or broken, with its comments, strings and keywords marked.
 
