@@ -144,7 +144,8 @@ def test_a_course_laid_out_from_a_wheel_writes_the_same_zip(
     assert built.returncode == 0, built.stderr
     shutil.unpack_archive(*tmp_path.glob("*.whl"), tmp_path / "site", "zip")
     code = (
-        "from pathlib import Path; from cogwork.course import handout, init, layout\n"
+        "from pathlib import Path; from cogwork.course import layout\n"
+        "from cogwork.course.authoring import handout; from cogwork.course.student import init\n"
         "init.init(Path('course'), instructor=True); print(handout.__file__)\n"
         "handout.write_zip(layout.Course(Path('course').resolve()), ['0'], Path('week.zip'))"
     )
