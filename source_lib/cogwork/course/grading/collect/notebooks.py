@@ -8,6 +8,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from cogwork.course.files import decode
 from cogwork.course.grading.limits import MB
 from cogwork.course.grading.model import Ungradable
 
@@ -27,7 +28,9 @@ def parse_notebook(data: bytes, name: str) -> NotebookNode:
     """The cells of a file as a valid nbformat 4.5 notebook, with no outputs, or Ungradable.
 
     Every cell has an id of its own. The id that it was saved with, which may be repeated, is
-    `metadata.id`, as in Colab. Of other metadata, only tags and nbgrader's marks are kept.
+    `metadata.id`, as in Colab. Of other metadata, only tags and nbgrader's marks are kept. What
+    a code cell's outputs showed is summed up in `metadata.verdicts`, a list of [exercise, status],
+    and `metadata.failed`, which is there if they held an error.
 
     >>> saved = '{"cells": [{"cell_type": "code", "source": ["n = 3"]}]}'.encode("utf-16")
     >>> parse_notebook(saved, "mine.ipynb").cells[0].source
@@ -61,22 +64,11 @@ def parse_notebook(data: bytes, name: str) -> NotebookNode:
     )
 
 
-def _decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
-    if encoding.startswith("utf-8"):
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding, "surrogatepass")
-        # Byte by byte, since an editor may have put Windows-1252 into a file of UTF-8.
-        return re.sub(
-            "[\udc80-\udcff]",
-            lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"),
-            data.decode(encoding, "surrogateescape"),
-        )
-    return data.decode(encoding, "replace")
-
-
 def _json(data: bytes, name: str) -> Any:
-    text = _decode(data).strip("\ufeff\0\x1a \t\r\n")
+    # JSON has its own rule for UTF-16 and UTF-32, which needs no byte-order mark.
+    wide = json.detect_encoding(data)
+    text = decode(data)[0] if wide.startswith("utf-8") else data.decode(wide, "replace")
+    text = text.strip("\ufeff\0\x1a \t\r\n")
     if not text:
         raise Ungradable(f"{name} is empty. {_SAVE_AGAIN}")
     if not text.startswith("{"):
@@ -130,10 +122,11 @@ def _cell(saved: dict[str, Any]) -> dict[str, Any]:
     if kind == "heading":
         source = f"{'#' * min(saved.get('level', 1), 6)} {source}"
     kind = kind if kind in ("code", "raw") else "markdown"
-    cell = {"cell_type": kind, "source": source, "metadata": _metadata(saved)}
+    cell: dict[str, Any] = {"cell_type": kind, "source": source, "metadata": _metadata(saved)}
     if kind == "code":
         count = saved.get("execution_count", saved.get("prompt_number"))
         cell.update(outputs=[], execution_count=count if type(count) is int and count > 0 else None)
+        cell["metadata"] |= _shown(saved.get("outputs"))
     elif attachments := _mapping(saved.get("attachments")):
         with suppress(TypeError, AttributeError):
             cell["attachments"] = {
@@ -141,6 +134,19 @@ def _cell(saved: dict[str, Any]) -> dict[str, Any]:
                 for file, forms in attachments.items()
             }
     return cell
+
+
+def _shown(outputs: Any) -> dict[str, Any]:
+    shown: dict[str, Any] = {}
+    for output in map(_mapping, outputs if isinstance(outputs, list) else ()):
+        record = _mapping(_mapping(output.get("metadata")).get("cogwork"))
+        verdict = [record.get("exercise"), record.get("status")]
+        if all(isinstance(word, str) for word in verdict):
+            shown.setdefault("verdicts", []).append(list(map(_text, verdict)))
+        # A check raises NotPassed at a wrong answer, which is no failure of the student's code.
+        if output.get("output_type") in ("error", "pyerr") and output.get("ename") != "NotPassed":
+            shown["failed"] = True
+    return shown
 
 
 def _metadata(saved: dict[str, Any]) -> dict[str, Any]:

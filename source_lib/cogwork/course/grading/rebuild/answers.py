@@ -1,42 +1,26 @@
 """Find each exercise's answer among a student's cells."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from nbformat import NotebookNode
-from nbgrader.utils import compute_checksum
 
 from cogwork.course.authoring.masters import role
 from cogwork.course.grading.lesson import Lesson
-from cogwork.course.grading.model import Standing
 from cogwork.course.grading.rebuild.bindings import defining, plain, read_code, without_late_blanks
-from cogwork.course.grading.rebuild.recognising import Piece, likeness, locate, squeezed
+from cogwork.course.grading.rebuild.notes import Notes
+from cogwork.course.grading.rebuild.recognising import (
+    Piece,
+    agree,
+    as_released,
+    likeness,
+    locate,
+    squeezed,
+)
 
 _FENCED = re.compile(r"^```\w* *\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # Two cells of a written answer that share this much of their words are drafts, not halves.
 _DRAFTS = 0.6
-
-
-@dataclass
-class Notes:
-    """What was mended and what is in doubt, each said once."""
-
-    said: dict[str, None] = field(default_factory=dict)
-    status: Standing = "graded"
-
-    def mended(self, note: str) -> None:
-        self.said[note] = None
-        self.status = "review" if self.status == "review" else "repaired"
-
-    def doubt(self, note: str) -> None:
-        self.said[note] = None
-        self.status = "review"
-
-
-def as_released(piece: Piece, cell: NotebookNode) -> bool:
-    """Whether the piece is as some release of this cell had it, to judge by its checksum."""
-    theirs = NotebookNode({**cell, "source": piece.source})
-    return "checksum" in piece.marks and compute_checksum(theirs) == piece.marks["checksum"]
 
 
 class Search:
@@ -146,6 +130,8 @@ class Search:
         answer = chosen[-1]
         answer.attachments = {k: v for piece in chosen for k, v in piece.attachments.items()}
         answer.source, answer.label = source, exercise
+        answer.failed = any(piece.failed for piece in chosen)
+        answer.count = answer.count if all(piece.count for piece in chosen) else None
         # Its other cells go, so that cells of the student's own are placed by the answer itself.
         self.pieces[:] = [
             p for p in self.pieces if p is answer or (p not in chosen and p.label != exercise)
@@ -174,7 +160,7 @@ class Search:
             if checked or names - given - (set() if piece in near else _set_by(near)):
                 strays.append(piece)
             elif at > last and not any(
-                _agree(piece, p, names) for p in chosen + near if p is not piece
+                agree(piece, p, names) for p in chosen + near if p is not piece
             ):
                 self.notes.doubt(
                     f"{self.title(exercise)}: a cell below the check sets "
@@ -200,7 +186,9 @@ class Search:
             names = (piece.code.sets & missing) - (read_code(cell.source).sets if cell else set())
             if names:
                 missing = missing - names
-                part = Piece("code", defining(piece.source, names), count=piece.count)
+                part = Piece(
+                    "code", defining(piece.source, names), count=piece.count, failed=piece.failed
+                )
                 self.pieces.insert(self.pieces.index(piece) + 1, part)
                 say = self.notes.mended if part.code.valid else self.notes.doubt
                 say(f"{self.title(exercise)}: an answer in another cell was counted.")
@@ -240,7 +228,7 @@ class Search:
                     kept.insert(0, piece)
                 continue
             again = gives & wanted & (later.sets - later.needs)
-            differs = bool(again) and not _agree(piece, kept[0], again)
+            differs = bool(again) and not agree(piece, kept[0], again)
             if differs:
                 self.notes.mended(f"{self.title(exercise)}: two versions differ. The last counts.")
             if (gives & wanted) - again:
@@ -310,7 +298,3 @@ def _as_code(piece: Piece) -> Piece:
 
 def _set_by(pieces: list[Piece]) -> set[str]:
     return {name for piece in pieces for name in _as_code(piece).code.sets}
-
-
-def _agree(one: Piece, other: Piece, names: set[str]) -> bool:
-    return len({read_code(defining(piece.source, names)).shape for piece in (one, other)}) == 1

@@ -4,15 +4,18 @@ import ast
 import re
 import symtable
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Set
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from textwrap import dedent
 from threading import Lock
 
 # What `from sympy import *` is said to set.
 ANY_NAME = "*"
+# What `sys.path.append(...)` is said to alter.
+_IMPORT_PATH = "sys.path"
 
 _TIMING = re.compile(r"^%%(?:time|capture)\b.*|^%time +", re.MULTILINE)
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!][A-Za-z%].*|[\w.]+\?+)$", re.MULTILINE)
@@ -23,7 +26,11 @@ _WARNING_FILTERS = Lock()
 
 @dataclass(frozen=True)
 class Statement:
-    """A top-level statement, on `lines` of its cell. `blank` is what it leaves to be filled in."""
+    """A top-level statement, on `lines` of its cell.
+
+    `alters` are names whose values it changes in place, and `blank` those that it leaves to be
+    filled in. `reads_at_once` lacks those `reads` that wait until a function is called.
+    """
 
     text: str
     lines: range
@@ -31,6 +38,12 @@ class Statement:
     reads: frozenset[str] = frozenset()
     alters: frozenset[str] = frozenset()
     blank: frozenset[str] = frozenset()
+    reads_at_once: frozenset[str] = frozenset()
+
+    @property
+    def is_definition(self) -> bool:
+        """Whether it defines a function or class, whose body reads its names only when called."""
+        return self.text.startswith(("def ", "class "))
 
 
 @dataclass(frozen=True)
@@ -46,32 +59,57 @@ class Code:
     shape: str
     valid: bool
 
-    @property
+    @cached_property
     def sets(self) -> set[str]:
         return {name for statement in self.statements for name in statement.sets}
 
-    @property
+    @cached_property
     def alters(self) -> set[str]:
         return {name for statement in self.statements for name in statement.alters}
 
-    @property
+    @cached_property
     def blank(self) -> set[str]:
         return {name for statement in self.statements for name in statement.blank}
 
-    @property
+    @cached_property
     def needs(self) -> set[str]:
         needed, known = set[str](), set[str]()
         for statement in self.statements:
-            if statement.text.startswith(("def ", "class ")):  # Its body runs later.
+            if statement.is_definition:
                 needed |= statement.reads - self.sets
             else:
                 needed |= statement.reads - known
             known |= statement.sets
         return needed
 
-    @property
+    @cached_property
     def worked(self) -> bool:
         return any(not statement.blank for statement in self.statements)
+
+    @cached_property
+    def _givers(self) -> dict[str, list[int]]:
+        givers = defaultdict(list)
+        for at, statement in enumerate(self.statements):
+            for name in statement.sets | statement.alters:
+                givers[name].append(at)
+        return givers
+
+    def giving(self, names: Iterable[str], done: set[str] | None = None) -> list[Statement]:
+        """The statements that it takes to give the names their values, in order.
+
+        Names in `done` are passed over, and those that are dealt with here are added to it.
+        """
+        done, waiting, kept = set() if done is None else done, list(names), set[int]()
+        while waiting:
+            if (name := waiting.pop()) in done:
+                continue
+            done.add(name)
+            for at in set(self._givers.get(name, ())) - kept:
+                kept.add(at)
+                waiting += self.statements[at].reads
+                if self.statements[at].text.startswith(("import ", "from ")):
+                    waiting.append(_IMPORT_PATH)
+        return [self.statements[at] for at in sorted(kept)]
 
 
 def plain(source: str) -> str:
@@ -116,7 +154,11 @@ def _statement(node: ast.stmt, lines: list[str]) -> Statement:
         reads |= sets
     if isinstance(node, ast.For | ast.While | ast.With | ast.If | ast.Try):
         reads -= sets
-    return Statement(text, span, frozenset(sets), frozenset(reads), frozenset(_altered(node)))
+    at_once = frozenset(reads)
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        at_once &= {symbol.get_name() for symbol in table.get_symbols() if symbol.is_referenced()}
+    alters = frozenset(_altered(node))
+    return Statement(text, span, frozenset(sets), frozenset(reads), alters, reads_at_once=at_once)
 
 
 def _globals_read(table: symtable.SymbolTable) -> set[str]:
@@ -137,6 +179,8 @@ def _altered(statement: ast.stmt) -> set[str]:
                 | ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "update")))
             ):
                 found.add(name)
+            case ast.Attribute(ast.Name("sys"), "path"):
+                found.add(_IMPORT_PATH)
     return found
 
 
@@ -166,13 +210,7 @@ def defining(source: str, names: Set[str]) -> str:
     >>> defining("a = 1\\nprint(z)\\nb = a + 1\\nc = 3", {"b"})
     'a = 1\\nb = a + 1'
     """
-    statements, wanted = read_code(source).statements, set(names)
-    while True:
-        kept = [s for s in statements if (s.sets | s.alters) & wanted]
-        more = {name for statement in kept for name in statement.reads} - wanted
-        if not more:
-            return joined(kept)
-        wanted |= more
+    return joined(read_code(source).giving(names))
 
 
 def without_late_blanks(source: str) -> str:

@@ -5,52 +5,71 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
+from cogwork.checks.verdict import Status
 from cogwork.course.grading.collect.notebooks import parse_notebook
 from cogwork.course.grading.lesson import Lesson
-from cogwork.course.grading.model import ADDED, Rebuilt, Submission, Ungradable
-from cogwork.course.grading.rebuild.answers import Notes, Search
-from cogwork.course.grading.rebuild.assembling import assemble, note_damage
-from cogwork.course.grading.rebuild.bindings import read_code
+from cogwork.course.grading.model import Rebuilt, SavedRun, Submission, Ungradable, WrongLesson
+from cogwork.course.grading.rebuild.answers import Search
+from cogwork.course.grading.rebuild.assembling import Assembly, assemble
+from cogwork.course.grading.rebuild.damage import note_damage
+from cogwork.course.grading.rebuild.elsewhere import note_answers_elsewhere
+from cogwork.course.grading.rebuild.notes import Notes
+from cogwork.course.grading.rebuild.other_lessons import has_work, plainly_other
+from cogwork.course.grading.rebuild.own_files import own_files
 from cogwork.course.grading.rebuild.recognising import recognise
 
+_BEST_LAST = [Status.UNTRIED, Status.WRONG, Status.SLIP, Status.FORMED, Status.PASSED]
 
-class _NotThisLesson(Ungradable):
-    """A sound notebook that holds no work on this lesson."""
+
+class _NotThisLesson(Exception):
+    """A sound notebook with no work on this lesson. `number` is that of its own lesson, if any."""
+
+    def __init__(self, message: str, number: str = "") -> None:
+        super().__init__(message)
+        self.number = number
 
 
 @dataclass(frozen=True)
 class _Copy:
+    """One of the student's notebooks of this lesson, rebuilt. `upload` rises in time."""
+
     name: str
     upload: int
-    notebook: NotebookNode
+    assembly: Assembly
     answers: dict[str, str]
+    saved: SavedRun
     notes: Notes
 
     @property
     def work(self) -> set[tuple[str, str]]:
         """Its answers and the student's other code, as far as they can bear on a score."""
-        added = [c for c in self.notebook.cells if ADDED in c.metadata.get("tags", ())]
-        code = [read_code(cell.source) for cell in added if cell.cell_type == "code"]
-        helpers = {("", helper.shape) for helper in code if helper.sets and self.answers}
+        added = [piece.code for piece in self.assembly.code.values() if not piece.label]
+        helpers = {("", helper.shape) for helper in added if helper.sets and self.answers}
         return helpers | {(name, source.strip()) for name, source in self.answers.items()}
 
 
 def rebuild(lesson: Lesson, submission: Submission) -> Rebuilt:
-    """The lesson with this student's work in it. Raises Ungradable if no file holds the lesson."""
-    copies, unreadable, others = [], {}, []
+    """The lesson with this student's work in it.
+
+    Raises WrongLesson if they handed in other lessons instead, and Ungradable if no file holds the
+    lesson for any other reason.
+    """
+    copies, unreadable, unrelated = [], {}, []
+    other_lessons: dict[str, bool] = {}  # whether each has work in it
     for upload, file in enumerate(submission.files):
         try:
-            copies.append(_copy(lesson, parse_notebook(file.read(), file.name), file.name, upload))
-        except _NotThisLesson as error:
-            others.append(str(error))
+            notebook = parse_notebook(file.read(), file.name)
+            copies.append(_copy(lesson, notebook, file.name, upload))
         except Ungradable as error:
-            if file.name.lower().endswith(".ipynb"):
-                unreadable[upload] = str(error)
-            else:
-                others.append(str(error))
+            unreadable[upload] = str(error)
+        except _NotThisLesson as error:
+            unrelated.append(str(error))
+            if error.number:
+                other_lessons[error.number] = other_lessons.get(error.number) or has_work(notebook)
     if not copies:
-        causes = [*unreadable.values(), *others, *submission.refused]
-        raise Ungradable(" ".join(causes) or "No notebook was handed in.")
+        causes = " ".join([*unreadable.values(), *unrelated, *submission.refused])
+        failure = WrongLesson if other_lessons and not unreadable else Ungradable
+        raise failure(causes or "No notebook was handed in.")
 
     chosen = _choose(copies, dated=submission.person.platform == "canvas")
     notes, complete = chosen.notes, len(chosen.answers) == len(lesson.tasks)
@@ -60,14 +79,28 @@ def rebuild(lesson: Lesson, submission: Submission) -> Rebuilt:
     for cause in submission.refused:
         notes.doubt(cause)
     if not chosen.answers:
-        notes.said["No exercise was attempted."] = None
-        for cause in others:
+        notes.remark("No exercise was attempted.")
+        for cause in unrelated:
             notes.doubt(cause)
-    answers = {n: chosen.answers.get(n, "") for n in lesson.tasks}
-    return Rebuilt(chosen.notebook, answers, notes.status, tuple(notes.said))
+    code = "\n".join(piece.source for piece in chosen.assembly.code.values())
+    note_answers_elsewhere(lesson, submission, chosen.answers, code, notes)
+    files = own_files(submission, chosen.name, code, lesson.files, notes)
+    return Rebuilt(
+        notebook=chosen.assembly.notebook,
+        answers={name: chosen.answers.get(name, "") for name in lesson.tasks},
+        status=notes.status,
+        notes=tuple(notes.said),
+        doubts=notes.doubts,
+        saved=chosen.saved,
+        own_files=files,
+        unedited=chosen.assembly.unedited,
+        other_lessons=frozenset(number for number, worked in other_lessons.items() if worked),
+    )
 
 
 def _copy(lesson: Lesson, notebook: NotebookNode, name: str, upload: int) -> _Copy:
+    if other := plainly_other(notebook, lesson.name[:2]):
+        raise _NotThisLesson(f"{name} is lesson {other}, not {lesson.name}.", other)
     pieces, notes = recognise(lesson.blank, notebook), Notes()
     # Lessons share some of their code, such as imports, so that is no evidence.
     telling = {c.id for c in lesson.blank.cells if c.cell_type != "code"} - set(lesson.tasks)
@@ -76,7 +109,7 @@ def _copy(lesson: Lesson, notebook: NotebookNode, name: str, upload: int) -> _Co
     numbers = Counter(p.label[:2] for p in pieces if p.label[:2] not in ("", lesson.name[:2]))
     other, theirs = numbers.most_common(1)[0] if numbers else ("", 0)
     if theirs and not ours:
-        raise _NotThisLesson(f"{name} is lesson {other}, not {lesson.name}.")
+        raise _NotThisLesson(f"{name} is lesson {other}, not {lesson.name}.", other)
     if theirs > ours:
         notes.doubt(f"Most of {name} is lesson {other}.")
     note_damage(lesson, pieces, notes)
@@ -85,8 +118,17 @@ def _copy(lesson: Lesson, notebook: NotebookNode, name: str, upload: int) -> _Co
         if not any(piece.kind == "code" for piece in found.values()):
             raise _NotThisLesson(f"{name} has none of the exercises of {lesson.name}.")
         notes.doubt(f"{name} has none of the lesson's cells. Answers were found by their names.")
-    rebuilt = assemble(lesson, pieces, found, notes)
-    return _Copy(name, upload, rebuilt, {n: piece.source for n, piece in found.items()}, notes)
+    assembly = assemble(lesson.blank, pieces, found, notes)
+    answers = {exercise: piece.source for exercise, piece in found.items()}
+    return _Copy(name, upload, assembly, answers, _saved_run(lesson, notebook, assembly), notes)
+
+
+def _saved_run(lesson: Lesson, notebook: NotebookNode, assembly: Assembly) -> SavedRun:
+    shown = {tuple(pair) for cell in notebook.cells for pair in cell.metadata.get("verdicts", ())}
+    verdicts = {n: status for status in _BEST_LAST for n in lesson.tasks if (n, status) in shown}
+    failed = frozenset(name for name, piece in assembly.code.items() if piece.failed)
+    ran = frozenset(name for name, piece in assembly.code.items() if piece.count)
+    return SavedRun(verdicts, ran - failed, failed)
 
 
 def _choose(copies: list[_Copy], dated: bool) -> _Copy:

@@ -10,7 +10,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from cogwork.course.authoring.masters import is_answer, role
-from cogwork.course.grading.rebuild.bindings import Code, read_code
+from cogwork.course.grading.rebuild.bindings import Code, defining, read_code
 
 CHECK_CALL = re.compile(r"""^check(?:list)?\( *["'](\d\d-[\w-]+)["'] *\) *(?:#.*)?$""", re.M)
 _CHECK_IMPORT = re.compile(r"^from cogwork\.checks import check(?:list)? *$", re.M)
@@ -24,7 +24,9 @@ class Piece:
     """A student's cell, or one of the parts that were merged into it.
 
     `label` is the id of the lesson's cell that it is, or "". `place` is the index of the last of
-    the lesson's cells above it, and `before` that of the first below, moved cells aside.
+    the lesson's cells above it, and `before` that of the first below, moved cells aside. `marks` is
+    nbgrader's metadata. `count` is the saved execution count, and `failed` tells that an error was
+    saved as its output. `reshaped` tells that it was cut from a cell, or joined from several.
     """
 
     kind: str
@@ -33,6 +35,7 @@ class Piece:
     marks: dict[str, Any] = field(default_factory=dict)
     attachments: dict[str, Any] = field(default_factory=dict)
     count: int | None = None
+    failed: bool = False
     place: int = -1
     before: int = 0
     reshaped: bool = False
@@ -49,6 +52,28 @@ def squeezed(text: str) -> str:
 def likeness(one: str, other: str) -> float:
     first, second = (Counter(re.findall(r"\w+", text)) for text in (one, other))
     return 2 * (first & second).total() / (first.total() + second.total() or 1)
+
+
+def as_released(piece: Piece, cell: NotebookNode) -> bool:
+    """Whether the student left a cell as they got it, in today's release or an earlier one."""
+    if "checksum" not in piece.marks or "nbgrader" not in cell.metadata:
+        return False
+    if piece.marks["checksum"] == cell.metadata.nbgrader.get("checksum"):
+        return bool(piece.source == cell.source)
+    from nbgrader.utils import compute_checksum  # nbgrader is slow to import.
+
+    theirs = NotebookNode({**cell, "source": piece.source})
+    return bool(compute_checksum(theirs) == piece.marks["checksum"])
+
+
+def adds_names(piece: Piece, cell: NotebookNode) -> bool:
+    """Whether the student's copy of a cell sets a name that the lesson's does not."""
+    return bool(piece.code.sets - read_code(cell.source).sets)
+
+
+def agree(one: Piece, other: Piece, names: set[str]) -> bool:
+    """Whether two cells give the names their values by the same code."""
+    return len({read_code(defining(piece.source, names)).shape for piece in (one, other)}) == 1
 
 
 def recognise(blank: NotebookNode, notebook: NotebookNode) -> list[Piece]:
@@ -68,12 +93,18 @@ def recognise(blank: NotebookNode, notebook: NotebookNode) -> list[Piece]:
     return pieces
 
 
+def label_of(cell: NotebookNode) -> str:
+    """The id that a student's cell has in some lesson, or "" if it has none."""
+    names = (cell.metadata.get("nbgrader", {}).get("grade_id", ""), cell.metadata.get("id", ""))
+    return next(filter(_LESSON_ID.fullmatch, names), "")
+
+
 def _piece(cell: NotebookNode) -> Piece:
     marks = cell.metadata.get("nbgrader", {})
-    names = (marks.get("grade_id", ""), cell.metadata.get("id", ""))
-    label = next(filter(_LESSON_ID.fullmatch, names), "")
+    label = label_of(cell)
     pictures, count = cell.get("attachments", {}), cell.get("execution_count")
-    return Piece(cell.cell_type, cell.source, label, marks, pictures, count)
+    failed = "failed" in cell.metadata
+    return Piece(cell.cell_type, cell.source, label, marks, pictures, count, failed)
 
 
 def _label_by_content(pieces: list[Piece], cells: dict[str, NotebookNode]) -> None:
@@ -113,6 +144,7 @@ def _rejoin(pieces: list[Piece], cells: dict[str, NotebookNode]) -> list[Piece]:
             if known or (piece.kind == "code" and _continues(last, piece, both)):
                 label = known or last.label or piece.label
                 mended[-1] = replace(last, source=both, label=label, reshaped=True)
+                mended[-1].failed |= piece.failed
                 continue
         mended.append(piece)
     return mended
