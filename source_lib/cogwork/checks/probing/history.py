@@ -2,9 +2,14 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
 
 from cogwork.checks.probing.reading import DECIMAL_COMMA, Slip
+from cogwork.checks.probing.tracing import Definition, bound_by, feeding, statements
 
 CARET = "is written with `^`, which is not a power in Python. Write `x**2`."
 NOT_SET = (
@@ -13,48 +18,109 @@ NOT_SET = (
 )
 STALE = "is still your earlier answer: its cell has a syntax error. Mend it and run it again."
 
+# Python reads 2,5 as a pair, which the value shows. 0,05 is a syntax error.
+_COMMA_BEFORE_ZERO = re.compile(r"(?<=\d),(?=0\d)")
+# Between what these return, `^` is a rightful exclusive or.
+_LOGICAL_CALL = re.compile(r"(?:.*\.)?(?:(?:frozen)?set|bool|any|all|signbit|is\w+|logical_\w+)")
 
-def slip_in_source(name: str, cells: Sequence[str], is_set: bool) -> Slip | None:
+
+def slip_in_source(name: str, namespace: Mapping[str, Any]) -> Slip | None:
     """The slip, if any, in the last of the cells run that sets `name`."""
-    for source in reversed(cells):
-        if name not in source:
-            continue
-        try:
-            tree = ast.parse(source)
-        except (SyntaxError, ValueError, RecursionError):
-            if not re.search(rf"(?m)^(def\s+{name}\b|{name}\s*=)", source):
-                continue
-            if re.search(r"\d,0\d", source):
-                return Slip("decimal comma", DECIMAL_COMMA)
-            return Slip("error in cell", STALE if is_set else NOT_SET)
-        settings = [node for node in _outside_functions(tree) if _sets(node, name)]
-        if not settings:
-            continue
-        if all(map(_is_placeholder, settings)):
-            return None
-        if any(isinstance(node, ast.BitXor) for node in ast.walk(tree)):
-            return Slip("^ for **", CARET)
-        defines = any(isinstance(node, ast.FunctionDef) for node in settings)
-        return None if is_set or defines else Slip("error in cell", NOT_SET)
-    return None
+    history = namespace.get("_ih", [])  # IPython's list of the cells run so far
+    try:
+        source = next((s for s in reversed(history) if name in s and name in _names_set(s)), None)
+        return None if source is None else _slip_in_cell(source, name, namespace)
+    except RecursionError:  # The cell is nested too deeply to follow.
+        return None
 
 
-def _outside_functions(node: ast.AST) -> Iterator[ast.AST]:
-    yield node
-    if not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.expr):
-        for child in ast.iter_child_nodes(node):
-            yield from _outside_functions(child)
+@lru_cache(maxsize=4096)  # Every check looks through the same history.
+def _names_set(source: str) -> frozenset[str]:
+    if cell := _parse(source):
+        return frozenset().union(*map(bound_by, statements(cell)))
+    return frozenset(map("".join, re.findall(r"(?m)^(?:def\s+(\w+)|(\w+)\s*=(?!=))", source)))
 
 
-def _sets(node: ast.AST, name: str) -> bool:
-    if isinstance(node, ast.FunctionDef):
-        return node.name == name
-    targets = node.targets if isinstance(node, ast.Assign) else []
-    names = [n for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)]
-    return any(n.id == name and isinstance(n.ctx, ast.Store) for n in names)
+def _slip_in_cell(source: str, name: str, namespace: Mapping[str, Any]) -> Slip | None:
+    is_set = namespace.get(name, ...) is not ...
+    if (cell := _parse(source)) is None:
+        if _has_decimal_comma(source, name):
+            return Slip("decimal comma", DECIMAL_COMMA)
+        return Slip("error in cell", STALE if is_set else NOT_SET)
+    settings = [statement for statement in statements(cell) if name in bound_by(statement)]
+    if all(map(_is_placeholder, settings)):
+        return None
+    if "^" in source and _has_caret(cell, name, namespace):
+        return Slip("^ for **", CARET)
+    defines = any(isinstance(statement, Definition) for statement in settings)
+    return None if is_set or defines else Slip("error in cell", NOT_SET)
+
+
+def _parse(source: str) -> ast.Module | None:
+    try:
+        return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
 
 
 def _is_placeholder(node: ast.AST) -> bool:
-    return isinstance(node, ast.Assign) and any(
-        isinstance(part, ast.Constant) and part.value is ... for part in ast.walk(node.value)
-    )
+    if not isinstance(node, ast.Assign):
+        return False
+    parts = list(ast.walk(node.value))
+    # In `M[..., 0]` the dots are an index.
+    indices = {n for p in parts if isinstance(p, ast.Subscript) for n in ast.walk(p.slice)}
+    return any(isinstance(p, ast.Constant) and p.value is ... and p not in indices for p in parts)
+
+
+def _has_decimal_comma(source: str, name: str) -> bool:
+    """Whether a number such as 0,05 feeds `name`, in a cell that does not parse."""
+    if mended := _parse(_COMMA_BEFORE_ZERO.sub(".", source)):
+        numbers = (n for n in _nodes_feeding(mended, name) if isinstance(n, ast.Constant))
+        written = (ast.get_source_segment(source, n) for n in numbers if type(n.value) is float)
+        return any("," in (text or "") for text in written)
+    lines = re.findall(rf"(?m)^{name}\s*=[^#\n]*", source)
+    return any(map(_COMMA_BEFORE_ZERO.search, lines))
+
+
+def _has_caret(cell: ast.Module, name: str, namespace: Mapping[str, Any]) -> bool:
+    """Whether a `^` that feeds `name` is meant as a power."""
+    assigned = {
+        target.id: node.value
+        for node in ast.walk(cell)
+        if isinstance(node, ast.Assign)
+        for target in node.targets
+        if isinstance(target, ast.Name)
+    }
+
+    def is_logical(node: ast.expr, followed: frozenset[str] = frozenset()) -> bool:
+        match node:
+            case ast.Compare() | ast.Set() | ast.SetComp() | ast.UnaryOp(ast.Not()):
+                return True
+            case ast.Constant(value):
+                return isinstance(value, bool)
+            case ast.Call(function):
+                return bool(_LOGICAL_CALL.fullmatch(ast.unparse(function)))
+            case (
+                ast.UnaryOp(ast.Invert(), inner) | ast.Subscript(inner) | ast.BoolOp(_, [inner, *_])
+            ):
+                return is_logical(inner, followed)
+            case ast.BinOp(left, ast.BitAnd() | ast.BitOr() | ast.BitXor(), right):
+                return is_logical(left, followed) or is_logical(right, followed)
+            case ast.Name(variable) if variable not in followed:
+                return _holds_logic(namespace.get(variable)) or (
+                    variable in assigned and is_logical(assigned[variable], followed | {variable})
+                )
+        return False
+
+    nodes = (node for node in _nodes_feeding(cell, name) if isinstance(node, ast.BinOp))
+    return any(isinstance(node.op, ast.BitXor) and not is_logical(node) for node in nodes)
+
+
+def _holds_logic(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.dtype == bool
+    return isinstance(value, bool | np.bool_ | set | frozenset)
+
+
+def _nodes_feeding(cell: ast.Module, name: str) -> list[ast.AST]:
+    return [node for expression in feeding(cell, name) for node in ast.walk(expression)]

@@ -36,8 +36,7 @@ def probe(ask: Question, namespace: Mapping[str, Any]) -> Seen:
             text = f"cannot be evaluated ({type(error).__name__})."
             slip = Slip("unreadable", text, error_kinds(error))
         raised = slip.error if slip else []
-        history = namespace.get("_ih", [])  # IPython's list of the cells run so far
-        slip = slip_in_source(ask["name"], history, answer is not ...) or slip
+        slip = slip_in_source(ask["name"], namespace) or slip
 
     if slip := slip or kind.suspect(answer, ask):
         seen["slip"] = {"name": slip.name, "text": slip.text, "error": raised}
