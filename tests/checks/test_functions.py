@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 import pytest
 
-from cogwork import drives
+from cogwork import drives, robots
 from cogwork.checks import Function, Mistake, Rule
 from cogwork.checks.judging.judge import judge_unseen
 from cogwork.checks.probing.calling import error_kinds
@@ -129,6 +129,31 @@ def test_borrowing_the_routine_is_refused(checker, forbidden, borrower):
     assert "`_" not in verdict(borrower).message
     assert verdict(lambda J, n: np.divide(J, n * n)).passed
     assert sys.getprofile() is profiler
+
+
+@pytest.mark.parametrize(
+    ("forbidden", "stored"),
+    [
+        (drives.reflect, "cogwork.drives.reflect"),
+        (drives.best_ratio, "cogwork.drives.best_ratio"),
+        (robots.project, "cogwork.robots.project"),
+        (robots.spatial.inertia, "cogwork.robots.spatial.inertia"),
+        (robots.algorithms, "cogwork.robots.algorithms"),
+        (robots.projection, "cogwork.robots.constraint_terms"),
+        (np.linalg.solve, "numpy.linalg.solve"),
+    ],
+)
+def test_a_forbidden_routine_is_stored_by_its_public_name(checker, forbidden, stored):
+    verdict = checker(Function(lambda J, n: J / n**2, forbid=[forbidden], **INPUTS))
+    assert stored in verdict.key["parts"][0]["ask"]["forbid"]
+
+
+def test_a_students_own_routine_may_share_a_forbidden_name(checker):
+    own = {"__name__": "__main__"}
+    exec("def reflect(J, n): return J / n**2", own)
+    assert checker(Function(own["reflect"], forbid=[drives.reflect], **INPUTS))(
+        own["reflect"]
+    ).passed
 
 
 def test_the_first_quantity_that_differs_is_named(checker, units):

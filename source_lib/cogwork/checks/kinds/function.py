@@ -15,6 +15,7 @@ from cogwork.checks.judging.comparing import Tolerance
 from cogwork.checks.judging.findings import known, wrong
 from cogwork.checks.kinds.base import Kind, Namespace
 from cogwork.checks.probing.calling import call, require_function
+from cogwork.checks.probing.forbidding import public_names
 from cogwork.checks.probing.packing import pack, unpack
 from cogwork.checks.probing.reading import Slip, Untried, read_numbers, require_shape
 from cogwork.checks.schema import FormPart, Part, Seen
@@ -124,10 +125,9 @@ def _ask(answer: Function, cases: list[list[Any]]) -> FunctionAsk:
         "cases": cases,
         "returns": list(answer.returns),
         "unit": answer.unit,
-        "forbid": [
-            item.__name__ if inspect.ismodule(item) else f"{item.__module__}.{item.__qualname__}"
-            for item in answer.forbid
-        ],
+        "forbid": list(
+            dict.fromkeys(name for item in answer.forbid for name in public_names(item))
+        ),
     }
 
 

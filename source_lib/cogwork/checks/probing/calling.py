@@ -3,15 +3,11 @@
 import dis
 import inspect
 import linecache
-import re
-import sys
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
-from types import FrameType
+from collections.abc import Callable
 from typing import Any
 
+from cogwork.checks.probing.forbidding import watching
 from cogwork.checks.probing.reading import Slip, Untried
 
 
@@ -54,7 +50,7 @@ def _is_empty(function: Any) -> bool:
 
 def call(function: Callable[..., Any], arguments: list[Any], forbid: list[str]) -> Any:
     """What the function returns. Raise `Slip` if it fails, or calls a routine in `forbid`."""
-    with _watching(forbid) as borrowed:
+    with watching(forbid) as borrowed:
         try:
             result = function(*arguments)
         except (Exception, SystemExit, KeyboardInterrupt) as error:
@@ -75,39 +71,6 @@ def _is_placeholder(error: BaseException) -> bool:
     if isinstance(error, NotImplementedError):
         return not error.args
     return isinstance(error, TypeError) and "'ellipsis'" in str(error)
-
-
-@cache
-def _public_path(name: str) -> str:
-    """A name without its private modules, as in numpy.linalg._linalg.solve, and with a last dot."""
-    return re.sub(r"\._\w+(?=\.)", "", name) + "."
-
-
-@contextmanager
-def _watching(forbid: list[str]) -> Iterator[list[str]]:
-    """Collect calls of forbidden routines. A profiler sees them under any alias."""
-    borrowed: list[str] = []
-
-    def watch(frame: FrameType, event: str, _: Any) -> None:
-        if event == "call":
-            name = frame.f_code.co_qualname
-            path = _public_path(f"{frame.f_globals.get('__name__')}.{name}")
-            if path.startswith(prefixes):
-                if name.startswith("_") and "self" in frame.f_locals:  # a dataclass's __init__
-                    name = type(frame.f_locals["self"]).__name__
-                borrowed.append(name.partition("._")[0])
-
-    if not forbid:
-        yield borrowed
-        return
-    prefixes = tuple(map(_public_path, forbid))
-    previous = sys.getprofile()
-    sys.setprofile(watch)
-    try:
-        yield borrowed
-    finally:
-        # A profiler written in C cannot be put back from Python.
-        sys.setprofile(previous if callable(previous) else None)
 
 
 def _explain(error: BaseException, function: Callable[..., Any]) -> str:
