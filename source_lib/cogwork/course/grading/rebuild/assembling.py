@@ -83,6 +83,8 @@ def _is_added(piece: Piece, cell: NotebookNode | None) -> bool:
         return not piece.label or piece.kind == "code" or bool(piece.marks.get("solution"))
     if is_answer(cell) or piece.kind != "code" or cell.cell_type != "code":
         return False
+    if piece.source == cell.source:
+        return False
     if as_released(piece, cell):
         return adds_names(piece, cell)
     return piece.code.shape != read_code(cell.source).shape

@@ -18,7 +18,10 @@ ANY_NAME = "*"
 _IMPORT_PATH = "sys.path"
 
 _TIMING = re.compile(r"^%%(?:time|capture)\b.*|^%time +", re.MULTILINE)
-_MAGIC = re.compile(r"^([ \t]*)(?:[%!][A-Za-z%].*|[\w.]+\?+)$", re.MULTILINE)
+_MAGIC = re.compile(r"^([ \t]*)(?:(?:%|! *)[A-Za-z%].*|[\w.]+\?+|\?+[\w.]+)$", re.MULTILINE)
+_ASSIGNED_MAGIC = re.compile(r"^([ \t]*\w+ *= *)[%!].*$", re.MULTILINE)
+# The rest of such a cell is not run in the notebook's namespace.
+_CELL_MAGIC = re.compile(r"\s*%%(?:writefile|file|timeit|bash|sh|script|html|latex|markdown)\b")
 _BINDING = re.compile(r"^(?:def +(\w+)|(\w+(?: *, *\w+)*) *=(?!=| *\.\.\.))", re.MULTILINE)
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _WARNING_FILTERS = Lock()
@@ -119,10 +122,13 @@ def plain(source: str) -> str:
 
 @lru_cache(maxsize=2048)
 def read_code(source: str) -> Code:
+    """A cell's statements. Code that is not `valid` is one statement, whose `sets` are a guess."""
     source = plain(source)
     lines = source.split("\n")
+    if _CELL_MAGIC.match(source):
+        return Code((Statement(source, range(len(lines))),), source.strip(), True)
     with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
-        for python in (source, _MAGIC.sub(r"\1pass", source)):
+        for python in (source, _ASSIGNED_MAGIC.sub(r"\1None", _MAGIC.sub(r"\1pass", source))):
             with suppress(*UNREADABLE):
                 tree = ast.parse(python)
                 return Code(tuple(_statement(n, lines) for n in tree.body), ast.dump(tree), True)
@@ -200,6 +206,7 @@ def _does_nothing(node: ast.stmt) -> bool:
 
 
 def joined(statements: Iterable[Statement]) -> str:
+    """Statements of one cell, as source."""
     # Statements parted by semicolons share their line.
     return "\n".join({s.lines: s.text for s in statements}.values())
 
@@ -211,6 +218,11 @@ def defining(source: str, names: Set[str]) -> str:
     'a = 1\\nb = a + 1'
     """
     return joined(read_code(source).giving(names))
+
+
+def shape_of(source: str, names: Set[str]) -> str:
+    """The same for two cells that give the names their values by the same code."""
+    return read_code(defining(source, names)).shape
 
 
 def without_late_blanks(source: str) -> str:

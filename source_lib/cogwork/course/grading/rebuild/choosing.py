@@ -9,14 +9,15 @@ from cogwork.checks.verdict import Status
 from cogwork.course.grading.collect.notebooks import parse_notebook
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Rebuilt, SavedRun, Submission, Ungradable, WrongLesson
-from cogwork.course.grading.rebuild.answers import Search
 from cogwork.course.grading.rebuild.assembling import Assembly, assemble
+from cogwork.course.grading.rebuild.code_answers import CodeSearch
 from cogwork.course.grading.rebuild.damage import note_damage
 from cogwork.course.grading.rebuild.elsewhere import note_answers_elsewhere
 from cogwork.course.grading.rebuild.notes import Notes
 from cogwork.course.grading.rebuild.other_lessons import has_work, plainly_other
 from cogwork.course.grading.rebuild.own_files import own_files
 from cogwork.course.grading.rebuild.recognising import recognise
+from cogwork.course.grading.rebuild.written_answers import WrittenSearch
 
 _BEST_LAST = [Status.UNTRIED, Status.WRONG, Status.SLIP, Status.FORMED, Status.PASSED]
 
@@ -99,6 +100,7 @@ def rebuild(lesson: Lesson, submission: Submission) -> Rebuilt:
 
 
 def _copy(lesson: Lesson, notebook: NotebookNode, name: str, upload: int) -> _Copy:
+    """Rebuild one notebook, or raise _NotThisLesson."""
     if other := plainly_other(notebook, lesson.name[:2]):
         raise _NotThisLesson(f"{name} is lesson {other}, not {lesson.name}.", other)
     pieces, notes = recognise(lesson.blank, notebook), Notes()
@@ -113,7 +115,8 @@ def _copy(lesson: Lesson, notebook: NotebookNode, name: str, upload: int) -> _Co
     if theirs > ours:
         notes.doubt(f"Most of {name} is lesson {other}.")
     note_damage(lesson, pieces, notes)
-    found = Search(lesson, pieces, notes).answers()
+    found = CodeSearch(lesson, pieces, notes).answers()
+    found |= WrittenSearch(lesson, pieces, notes).answers()
     if not ours:
         if not any(piece.kind == "code" for piece in found.values()):
             raise _NotThisLesson(f"{name} has none of the exercises of {lesson.name}.")

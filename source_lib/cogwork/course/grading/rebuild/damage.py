@@ -7,7 +7,7 @@ from cogwork.course.authoring.masters import is_answer, role
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.rebuild.bindings import read_code
 from cogwork.course.grading.rebuild.notes import Notes, first_few
-from cogwork.course.grading.rebuild.recognising import Piece, adds_names, locate, squeezed
+from cogwork.course.grading.rebuild.recognising import Piece, adds_names, locate, same_text
 
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?")
 _EARLIER = "Begun on an earlier release of the lesson, and graded by exercise id."
@@ -42,7 +42,7 @@ def note_damage(lesson: Lesson, pieces: list[Piece], notes: Notes) -> None:
             stub, theirs = read_code(cell.source), piece.code
             if older and cell.cell_type == "code" and stub.blank - theirs.sets - theirs.blank:
                 notes.doubt(f"{cell.id} now asks for names that the student's copy does not set.")
-        elif squeezed(piece.source) != squeezed(cell.source):
+        elif not same_text(piece.source, cell.source):
             if cell.id in asked and _numbers(cell.source) - _numbers(piece.source):
                 notes.doubt(f"The student's copy of {cell.id} gives other numbers than today's.")
             if cell.cell_type != "code":

@@ -9,7 +9,7 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 
-from cogwork.course.grading.rebuild.bindings import ANY_NAME, Statement, joined
+from cogwork.course.grading.rebuild.bindings import ANY_NAME, Statement, defining, joined
 from cogwork.course.grading.rebuild.notes import Notes, first_few
 from cogwork.course.grading.rebuild.recognising import Piece, agree
 
@@ -91,7 +91,7 @@ class _Walk:
             elif step not in _BUILT_IN:
                 for giver in reversed(self._version(step, user, answer)):
                     if used := giver.code.giving([step], self.taken_from[giver]):
-                        copy = _copy(used, giver)
+                        copy = giver.excerpt(joined(used))
                         self._record(used, copy)
                         self.hoisted[step] = None
                         waiting += [step, copy, *sorted(_read_at_once(used))]
@@ -121,7 +121,7 @@ class _Walk:
         for piece in self.givers.get(ANY_NAME, ()):
             is_new = self.position[piece] > self.position[user] and piece not in self.star_imports
             if is_new and (ANY_NAME not in self.set_by or _ran_in_order(piece, answer)):
-                self.star_imports[piece] = _copy(piece.code.giving([ANY_NAME]), piece)
+                self.star_imports[piece] = piece.excerpt(defining(piece.source, {ANY_NAME}))
                 self.hoisted["an import"] = None
 
     def _report(self, answer: Piece) -> None:
@@ -143,10 +143,6 @@ class _Walk:
                 self.notes.doubt(
                     f"{answer.label} was last run with the {name} of a cell further down."
                 )
-
-
-def _copy(statements: list[Statement], origin: Piece) -> Piece:
-    return Piece("code", joined(statements), count=origin.count, failed=origin.failed)
 
 
 def _read_at_once(statements: list[Statement]) -> set[str]:

@@ -10,7 +10,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from cogwork.course.authoring.masters import is_answer, role
-from cogwork.course.grading.rebuild.bindings import Code, defining, read_code
+from cogwork.course.grading.rebuild.bindings import Code, read_code, shape_of
 
 CHECK_CALL = re.compile(r"""^check(?:list)?\( *["'](\d\d-[\w-]+)["'] *\) *(?:#.*)?$""", re.M)
 _CHECK_IMPORT = re.compile(r"^from cogwork\.checks import check(?:list)? *$", re.M)
@@ -39,17 +39,31 @@ class Piece:
     place: int = -1
     before: int = 0
     reshaped: bool = False
+    _read: tuple[str, Code] | None = field(default=None, repr=False)
 
     @property
     def code(self) -> Code:
-        return read_code(self.source)
+        if not self._read or self._read[0] is not self.source:
+            self._read = self.source, read_code(self.source)
+        return self._read[1]
+
+    def excerpt(self, source: str) -> "Piece":
+        """A new code cell for some of this one's statements, which ran when this one did."""
+        return Piece("code", source, count=self.count, failed=self.failed)
 
 
 def squeezed(text: str) -> str:
+    """Text with each run of white space as one space."""
     return " ".join(text.split())
 
 
+def same_text(one: str, other: str) -> bool:
+    """Whether two texts differ in white space at most."""
+    return one == other or squeezed(one) == squeezed(other)
+
+
 def likeness(one: str, other: str) -> float:
+    """The share of their words that two texts have in common, from 0 to 1."""
     first, second = (Counter(re.findall(r"\w+", text)) for text in (one, other))
     return 2 * (first & second).total() / (first.total() + second.total() or 1)
 
@@ -73,7 +87,7 @@ def adds_names(piece: Piece, cell: NotebookNode) -> bool:
 
 def agree(one: Piece, other: Piece, names: set[str]) -> bool:
     """Whether two cells give the names their values by the same code."""
-    return len({read_code(defining(piece.source, names)).shape for piece in (one, other)}) == 1
+    return shape_of(one.source, names) == shape_of(other.source, names)
 
 
 def recognise(blank: NotebookNode, notebook: NotebookNode) -> list[Piece]:
@@ -83,8 +97,10 @@ def recognise(blank: NotebookNode, notebook: NotebookNode) -> list[Piece]:
     pieces = [piece for piece in pieces if piece.label or piece.source.strip()]
     _label_by_content(pieces, cells)
     pieces = _rejoin(pieces, cells)
-    whole = {squeezed(piece.source) for piece in pieces}
-    lost = [c for c in blank.cells if not is_answer(c) and squeezed(c.source) not in whole]
+    sources = {piece.source for piece in pieces}
+    lost = [cell for cell in blank.cells if cell.source not in sources and not is_answer(cell)]
+    whole = set(map(squeezed, sources)) if lost else set()
+    lost = [cell for cell in lost if squeezed(cell.source) not in whole]
     pieces = [part for piece in pieces for part in _unmerge(piece, lost, cells)]
     pieces = [part for piece in pieces for part in _part_from_checks(piece, cells)]
     _label_by_content(pieces, cells)
@@ -108,6 +124,8 @@ def _piece(cell: NotebookNode) -> Piece:
 
 
 def _label_by_content(pieces: list[Piece], cells: dict[str, NotebookNode]) -> None:
+    if all(piece.label for piece in pieces):
+        return
     by_text: dict[str, list[str]] = {}
     for name, cell in cells.items():
         by_text.setdefault(squeezed(cell.source), []).append(name)
@@ -134,6 +152,8 @@ def _label_by_likeness(pieces: list[Piece], cells: dict[str, NotebookNode]) -> N
 
 def _rejoin(pieces: list[Piece], cells: dict[str, NotebookNode]) -> list[Piece]:
     """Mend cells that were split in the middle of a statement, or of the lesson's own text."""
+    if all(piece.label for piece in pieces) and len({p.label for p in pieces}) == len(pieces):
+        return pieces
     texts = {squeezed(cell.source): name for name, cell in cells.items() if not is_answer(cell)}
     mended: list[Piece] = []
     for piece in pieces:
@@ -185,7 +205,7 @@ def _part_from_checks(piece: Piece, cells: dict[str, NotebookNode]) -> Iterator[
     """Part the student's code from calls of `check`, which the grader makes itself."""
     own = cells.get(piece.label)
     is_test = own is not None and role(own) == "test"
-    if own is not None and (squeezed(own.source) == squeezed(piece.source)):
+    if own is not None and same_text(own.source, piece.source):
         yield piece
         return
     if piece.kind != "code" or not (is_test or CHECK_CALL.search(piece.source)):
