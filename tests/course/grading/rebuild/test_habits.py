@@ -172,3 +172,15 @@ def test_the_work_grows_in_step_with_the_cells(lesson, worked, crowd):
 def test_the_longest_chain_is_followed(lesson, worked):
     rebuilt = rebuild(lesson, hand_in(CROWDS["below"](worked, 1900).notebook))
     assert value(rebuilt.notebook, HOIST, "tau_lift") == 1900
+
+
+@pytest.mark.parametrize(
+    ("answer", "below"),
+    [
+        ("from mine import tau_lift", "%%writefile mine.py\ntau_lift = 7"),
+        ("tau_lift = u", "%run a"),
+    ],
+)
+def test_a_file_that_is_written_or_run_further_down(lesson, worked, answer, below):
+    rebuilt = rebuild(lesson, hand_in(with_cells(worked, answer, below=[below]).notebook))
+    assert (rebuilt.status, rebuilt.notebook.cells[0].source) == ("repaired", below)

@@ -95,9 +95,9 @@ def _json(data: bytes, name: str) -> Any:
     for _ in range(MAX_NESTING):
         inside = (x for node in level for x in (node.values() if isinstance(node, dict) else node))
         level = [node for node in inside if isinstance(node, dict | list)]
-    if level:
-        raise too_deep
-    return content
+        if not level:
+            return content
+    raise too_deep
 
 
 def _saved_cells(content: dict[str, Any], name: str) -> list[Any]:
@@ -110,7 +110,7 @@ def _saved_cells(content: dict[str, Any], name: str) -> list[Any]:
 
 def _text(saved: str | list[str] | None) -> str:
     text = saved if isinstance(saved, str) else "".join(saved or ())
-    return _NOT_TEXT.sub("\ufffd", re.sub(r"\r\n?", "\n", text))
+    return _NOT_TEXT.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _mapping(saved: Any) -> dict[str, Any]:

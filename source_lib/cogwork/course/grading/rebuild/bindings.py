@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from textwrap import dedent
 from threading import Lock
 
-# What `from sympy import *` is said to set.
+# What `from sympy import *` or `%run mine.py` is said to set.
 ANY_NAME = "*"
 # What `sys.path.append(...)` is said to alter.
 _IMPORT_PATH = "sys.path"
@@ -154,7 +154,8 @@ def _statement(node: ast.stmt, lines: list[str]) -> Statement:
     inner = {part for loop in loops for part in ast.walk(loop) if isinstance(part, ast.Name)}
     names = (part for part in ast.walk(node) if isinstance(part, ast.Name) and part not in inner)
     sets -= {n.id for n in inner} - {n.id for n in names if isinstance(n.ctx, ast.Store)}
-    if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+    is_star_import = isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
+    if is_star_import or text.startswith("%run "):
         sets.add(ANY_NAME)
     if isinstance(node, ast.AugAssign):
         reads |= sets

@@ -6,19 +6,36 @@ The cells that they came from stay where they are.
 """
 
 import builtins
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
+from itertools import islice
 
+from cogwork.course.grading.collect.beside import MAX_OWN_FILES, Mentions
 from cogwork.course.grading.rebuild.bindings import ANY_NAME, Statement, defining, joined
 from cogwork.course.grading.rebuild.notes import Notes, first_few
 from cogwork.course.grading.rebuild.recognising import Piece, agree
 
 _BUILT_IN = {*dir(builtins), "display", "get_ipython"}
+_WRITES_FILE = re.compile(r"\s*%%(?:writefile|file) +([\w./-]+) *\n")
 
 
 def hoist(row: list[Piece], answers: Set[Piece], notes: Notes) -> list[Piece]:
     """The cells of `row`, with the copies among them. `answers` are the answers in code."""
-    return _Walk(row, answers, notes).with_copies()
+    return [*_files_written_late(row, notes), *_Walk(row, answers, notes).with_copies()]
+
+
+def _files_written_late(row: list[Piece], notes: Notes) -> Iterator[Piece]:
+    """A copy of the last `%%writefile` cell for each file that is used above its first one."""
+    code = [piece for piece in row if piece.kind == "code"]
+    writers: dict[str, list[int]] = defaultdict(list)
+    for at, piece in enumerate(code):
+        if not piece.label and (match := _WRITES_FILE.match(piece.source)):
+            writers[match[1]].append(at)
+    for file, places in islice(writers.items(), MAX_OWN_FILES):
+        if file in Mentions("\n".join(piece.source for piece in code[: places[0]])):
+            notes.mended(f"{file} is written by a cell further down, which was run first.")
+            yield code[places[-1]].excerpt(code[places[-1]].source)
 
 
 class _Walk:
