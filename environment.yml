@@ -10,7 +10,7 @@ channels:
 dependencies:
   - python>=3.11
   # As in pyproject.toml; a test keeps the two in step.
-  - alembic>=1.7
+  - alembic>=1.10
   - beautifulsoup4>=4.12
   - control>=0.10.1
   - filelock>=3.13
@@ -28,8 +28,8 @@ dependencies:
   - nbgrader>=0.9.5,<0.10
   - numpy>=2.0
   - pillow>=10
-  - pint>=0.24
-  - psutil>=5.9
+  - pint>=0.24.4
+  - psutil>=5.9.4
   - pygments>=2.17
   - pyzmq>=25
   - rich>=13
@@ -37,7 +37,7 @@ dependencies:
   - sympy==1.14.*
   - sqlalchemy>=2
   - traitlets>=5.10
-  - typer>=0.15
+  - typer>=0.16
   - llvmlite>=0.44
   - numba>=0.61
   - hypothesis>=6.100
