@@ -20,8 +20,14 @@ jobs:
     # Ubuntu's chromium is a snap; Debian's is an ordinary package.
     container:
       image: debian:12
-      options: --init --shm-size=1g
+      # Docker's default seccomp filter, AppArmor profile and masked /proc each stop bubblewrap.
+      options: --init --shm-size=1g --privileged
     steps:
+      # This setting of an Ubuntu host holds inside its containers too.
+      - name: Let bubblewrap make user namespaces
+        run: |
+          setting=/proc/sys/kernel/apparmor_restrict_unprivileged_userns
+          if [ -e "$setting" ]; then echo 0 >"$setting"; fi
       - name: Install git, so that the checkout is a repository
         run: |
           apt-get update -q
