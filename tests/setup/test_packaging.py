@@ -80,6 +80,12 @@ def test_the_wheel_carries_the_course_and_nothing_else(repository, built):
     assert carried == {*course_in(repository), "README.md", *docs}
 
 
+def test_the_wheel_built_from_the_sdist_carries_the_pins(repository, built):
+    name = "cogwork/constraints.txt"
+    with zipfile.ZipFile(*built.glob("*.whl")) as wheel:
+        assert wheel.read(name) == (repository / "source_lib" / name).read_bytes()
+
+
 def test_the_sdist_carries_no_students_work(built):
     with tarfile.open(*built.glob("*.tar.gz")) as sdist:
         assert [name for name in sdist.getnames() if "litter" in name] == []

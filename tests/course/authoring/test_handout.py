@@ -54,6 +54,7 @@ def test_a_zip_holds_its_lessons_and_the_program_only(zips, tmp_path):
         *("start.py", "pyproject.toml", "hatch_build.py", "README.md", "LICENSE"),
         *("lessons", "source_lib"),
     }
+    assert (tmp_path / "source_lib" / "cogwork" / "constraints.txt").is_file()
     assert student.released_names() == [SECOND]
     assert not {"exercises.py", "practice.key", "__pycache__"} & {
         path.name for path in tmp_path.rglob("*")
