@@ -43,6 +43,12 @@ def repository():
 
 
 @pytest.fixture(scope="session")
+def lacking():
+    """`lacking(reason)` ends a test that this machine cannot run."""
+    return _missing
+
+
+@pytest.fixture(scope="session")
 def program():
     """Find a system program that a test needs: `program("chromium")` is its path, as a string."""
 

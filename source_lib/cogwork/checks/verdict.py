@@ -66,6 +66,11 @@ class Verdict:
         return self.status is Status.PASSED
 
     @property
+    def accepted(self) -> bool:
+        """Whether the check lets it by: it is right, or well formed where no more is judged."""
+        return self.status in (Status.PASSED, Status.FORMED)
+
+    @property
     def body(self) -> str:
         """All that the notebook shows after the heading."""
         return "\n".join(filter(None, [self.message, self.advice]))

@@ -9,21 +9,21 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.utils import compute_checksum
 
+from cogwork.checks import Exercise, Mistake, Number, Written
+from cogwork.checks.authoring.compiling import compile_exercises
+from cogwork.checks.keys import KEY_FILE, write_key
+from cogwork.course.authoring.masters import check_source
 from cogwork.course.cli import main
 from cogwork.course.layout import Course
 
 LESSON = "01_gears"
 
-# Speaks as cogwork.checks does, without the wait for SymPy.
-CHECK = """
-def check(name, right):
-    value = globals().get(name)
-    status = "untried" if value is None else "passed" if value == right else "wrong"
-    verdict = {"exercise": name, "status": status, "message": "Square [bold]ω[/bold]."}
-    display({"text/plain": f"verdict: {status}"}, raw=True, metadata={"cogwork": verdict})
-    assert status == "passed"
-"""
-HIDDEN = "\n### BEGIN HIDDEN TESTS\nassert ratio != 4.0 or type(ratio) is int, 'unseen' + '-case'\n### END HIDDEN TESTS"  # noqa: E501
+HINT = "Square [bold]ω[/bold]."
+EXERCISES = [
+    Exercise("01-ratio", nudge="Count.", ratio=Number(4, mistakes=[Mistake("two", 2, HINT)])),
+    Exercise("01-inertia", nudge="Think.", inertia=Number(16, mistakes=[Mistake("n", 4, HINT)])),
+    Written("01-why", nudge="Think.", checklist=["Energy"]),
+]
 
 
 def _cell(make, name, source, **marks):
@@ -32,22 +32,22 @@ def _cell(make, name, source, **marks):
     return make(source, id=name, metadata=metadata)
 
 
-def _notebook(ratio="", inertia="", why="YOUR ANSWER HERE", hidden=""):
+def _notebook(ratio="", inertia="", why="YOUR ANSWER HERE"):
     test = {"grade": True, "locked": True}
     written = _cell(
-        new_markdown_cell, "why", "YOUR ANSWER HERE", grade=True, solution=True, points=3
+        new_markdown_cell, "01-why", "YOUR ANSWER HERE", grade=True, solution=True, points=3
     )
     written.metadata.nbgrader.checksum = compute_checksum(written)
     written.source = why
     cells = [
-        new_code_cell(CHECK),
-        new_markdown_cell("### Exercise 1.1: Ratio"),
-        _cell(new_code_cell, "ratio", ratio, solution=True),
-        _cell(new_code_cell, "ratio-check", f"check('ratio', 4){hidden}", points=1, **test),
-        new_markdown_cell("### Exercise 1.2: Inertia"),
-        _cell(new_code_cell, "inertia", inertia, solution=True),
-        _cell(new_code_cell, "inertia-check", "check('inertia', 16)", points=2, **test),
-        new_markdown_cell("### Exercise 1.3: Why"),
+        new_markdown_cell("# Gears", id="01-title"),
+        new_markdown_cell("### Exercise 1.1: Ratio", id="01-first"),
+        _cell(new_code_cell, "01-ratio", ratio, solution=True),
+        _cell(new_code_cell, "01-ratio-check", check_source("01-ratio"), points=1, **test),
+        new_markdown_cell("### Exercise 1.2: Inertia", id="01-second"),
+        _cell(new_code_cell, "01-inertia", inertia, solution=True),
+        _cell(new_code_cell, "01-inertia-check", check_source("01-inertia"), points=2, **test),
+        new_markdown_cell("### Exercise 1.3: Why", id="01-third"),
         written,
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -73,9 +73,9 @@ def small_course(tmp_path, monkeypatch, repository, write_lesson):
     course = Course(tmp_path.resolve() / "a course")
     solution = "### BEGIN SOLUTION\n{}\n### END SOLUTION".format
     answers = {"ratio": solution("ratio = 4"), "inertia": solution("inertia = 16")}
-    write_lesson(course.master(LESSON), why="Energy.", hidden=HIDDEN, **answers)
+    write_lesson(course.master(LESSON), why="Energy.", **answers)
     write_lesson(course.released(LESSON))
-    (course.lessons / LESSON / "practice.key").write_text("key\n")
+    write_key(course.lessons / LESSON / KEY_FILE, compile_exercises(EXERCISES).practice)
     shutil.copy(repository / "nbgrader_config.py", course.config)
     monkeypatch.chdir(course.root)
     return course

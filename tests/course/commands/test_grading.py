@@ -13,17 +13,18 @@ from pathlib import Path
 import nbformat
 import psutil
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from nbgrader import nbgraderformat
 from nbgrader.api import Gradebook
 from nbgrader.utils import determine_grade
+from sqlalchemy import Pool, event
 
 from cogwork.course.authoring import masters
-from cogwork.course.grading import batch
-from cogwork.course.grading.lesson import read_lesson
+from cogwork.course.authoring.sources import read_lesson
+from cogwork.course.grading import scoring
 from cogwork.course.grading.record.gradebook import Book
 from cogwork.course.grading.record.workspace import hold, student_id
-from cogwork.course.grading.run.running import Runner
+from cogwork.course.grading.run.runner import Runner
 from cogwork.course.layout import Course
 
 pytestmark = pytest.mark.slow
@@ -156,7 +157,7 @@ def test_a_class_with_bad_files(cogwork, monkeypatch):
     hand_in("damaged").write_text("{")
     for name in ("trips-rebuild", "trips-writer"):
         hand_in(name)
-    rebuild, score = batch.rebuild, Book._score
+    rebuild, score = scoring.rebuild, Book._score
 
     def faulty_rebuild(lesson, submission):
         assert submission.person.student != "trips-rebuild", "a bug"
@@ -168,7 +169,7 @@ def test_a_class_with_bad_files(cogwork, monkeypatch):
         return scored
 
     with monkeypatch.context() as patch:
-        patch.setattr(batch, "rebuild", faulty_rebuild)
+        patch.setattr(scoring, "rebuild", faulty_rebuild)
         patch.setattr(Book, "_score", faulty_score)
         result = cogwork("grade", "1", "in", "--jobs", "2")
     assert result.code == 1 and "6 students" in result.text and "3 failed" in result.text
@@ -233,10 +234,7 @@ def test_marks_follow_their_answers(cogwork):
     assert cogwork("export").code == 0 and standing("ada") == ("4", "graded")
 
     path.write_text("{")
-    assert cogwork("grade", "1", "in").code == 1 and standing("ada") == ("", "failed")
-    with gradebook() as book:
-        assert not book.students
-    assert not list(Path("grading/autograded").rglob("*.ipynb"))
+    assert cogwork("grade", "1", "in").code == 1 and standing("ada") == ("4", "review")
 
     hand_in("ada")
     assert cogwork("grade", "1", "in").code == 0 and standing("ada") == ("6.5", "graded")
@@ -331,11 +329,134 @@ def test_other_limits_regrade_and_unconfined_is_said_once(cogwork, monkeypatch):
             super().__init__(*arguments, **options)
             self.unconfined = "there is no bubblewrap"
 
-    monkeypatch.setattr("cogwork.course.grading.run.running.Runner", Unconfined)
+    monkeypatch.setattr("cogwork.course.grading.run.runner.Runner", Unconfined)
     hand_in("ada", ratio="import time\ntime.sleep(3)\nratio = 4"), hand_in("bob")
     assert cogwork("grade", "1", "in", "--timeout", "1").text.count("unconfined") == 1
-    assert standing("ada")[0] == "2"
+    assert standing("ada") == ("2", "review")
     assert cogwork("grade", "1", "in").code == 0 and standing("ada")[0] == "3"
+
+
+def test_a_flag_refuses_to_grade_unconfined(cogwork, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda *_, **__: None)
+    hand_in("ada")
+    result = cogwork("grade", "1", "in", "--require-sandbox")
+    assert result.code == 2 and "no sandbox: bubblewrap" in result.text
+    assert not Path("grading").exists()
+
+
+def snapshot():
+    return {path: path.read_bytes() for path in Path("grading").rglob("*") if path.is_file()}
+
+
+def test_a_master_that_fails_its_own_key_is_refused(cogwork):
+    hand_in("ada")
+    master = Path(f"solutions/{LESSON}/{LESSON}.ipynb")
+    notebook = nbformat.read(master, 4)
+    for each in notebook.cells:
+        each.source = each.source.replace("inertia = 16", "inertia = 25")
+        if each.cell_type == "code":
+            each.update(execution_count=1, outputs=[new_output("stream", text="Right.")])
+    nbformat.write(notebook, master)
+    for command in (["release"], ["release", "--check"], ["grade", "1", "in"]):
+        result = cogwork(*command)
+        assert result.code == 2 and "exercise 1.2 (01-inertia): the master's own" in result.text
+        assert "01-ratio" not in result.text
+    assert not Path("lessons").exists() and not Path("grading").exists()
+
+
+def test_a_new_lesson_may_open_any_file_that_it_names(cogwork):
+    master = Path(f"solutions/{LESSON}/{LESSON}.ipynb")
+    master.with_name("motors.json").write_text("[4]")
+    notebook = nbformat.read(master, 4)
+    opening = 'import json\nmotors = json.load(open("motors.json"))'
+    notebook.cells.insert(1, new_code_cell(opening, id="01-motors"))
+    nbformat.write(notebook, master)
+    hand_in("ada", ratio="ratio = motors[0]")
+    assert cogwork("grade", "1", "in").code == 0 and standing("ada") == ("3", "graded")
+
+
+@pytest.mark.parametrize("with_blank", [False, True])
+def test_last_weeks_zip_is_refused_and_changes_nothing(cogwork, with_blank):
+    write_master(lesson="02_more")
+    for student in ("ada", "bob"):
+        hand_in(student, "02_more")
+        hand_in(student, path=f"old/{student}/work/01.ipynb")
+        if with_blank:  # The whole of work/, where the next lesson waits untouched.
+            blank = read_lesson(Course(Path.cwd()), "02_more").blank
+            nbformat.write(blank, f"old/{student}/work/02.ipynb")
+    assert cogwork("grade", "2", "in").code == 0
+    before = snapshot()
+    result = cogwork("grade", "2", shutil.make_archive("week1", "zip", "old"))
+    assert result.code == 2 and "not for 02_more" in result.text and "lesson 01" in result.text
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize("damage", ["cut short", "another lesson", "blank"])
+def test_no_file_without_work_erases_a_score(cogwork, damage):
+    write_master(lesson="02_more")
+    path, _ = hand_in("ada"), hand_in("bob")
+    good = path.read_bytes()
+    cogwork("grade", "1", "in")
+    give("ada", "why", 2)
+    if damage == "cut short":
+        path.write_bytes(good[:500])
+    elif damage == "blank":
+        nbformat.write(read_lesson(Course(Path.cwd()), LESSON).blank, path)
+    else:
+        hand_in("ada", "02_more")
+    for _ in range(2):
+        result = cogwork("grade", "1", "in")
+        assert result.code == 1 and standing("ada") == ("5", "review")
+        for text in (result.text, table()["ada"]["note"], feedback("ada")):
+            assert text.count("The earlier score is kept") == 1
+    assert Path(f"grading/autograded/ada/{LESSON}/{LESSON}.ipynb").exists()
+    path.write_bytes(good)
+    assert cogwork("grade", "1", "in").code == 0 and standing("ada") == ("5", "graded")
+
+
+def test_a_read_only_gradebook_is_one_line_and_loses_nothing(cogwork):
+    hand_in("ada")
+    cogwork("grade", "1", "in")
+    # SQLite reads, but will not write, a file with a later write version. That stops root too.
+    with Path("grading/gradebook.db").open("r+b") as file:
+        file.seek(18)
+        file.write(b"\3")
+    before = snapshot()
+    hand_in("ada", ratio="ratio = 7")
+    result = cogwork("grade", "1", "in")
+    assert result.code == 2 and result.text.endswith("writable, and run the command again.")
+    assert "gradebook.db: attempt to write a readonly database" in result.text
+    assert snapshot() == before
+
+
+def test_a_full_disk_is_one_line_and_grading_goes_on_afterwards(cogwork):
+    hand_in("ada")
+    cogwork("grade", "1", "in")
+    hand_in("bob", why="Energy. " * 9000)
+
+    def fill_up(connection, _):
+        connection.execute("PRAGMA max_page_count = 1")  # It can grow no further.
+
+    event.listen(Pool, "connect", fill_up)
+    try:
+        result = cogwork("grade", "1", "in")
+    finally:
+        event.remove(Pool, "connect", fill_up)
+    assert result.code == 2 and "disk is full. Free some disk space" in result.text
+    assert cogwork("grade", "1", "in").code == 0 and standing("bob") == ("3", "graded")
+
+
+def test_a_doubtful_point_is_flagged_until_a_person_has_looked(cogwork):
+    hand_in("ada", ratio="import a_package_of_mine\nratio = a_package_of_mine.four")
+    result = cogwork("grade", "1", "in")
+    assert result.code == 1 and standing("ada") == ("2", "review")
+    for text in (result.text, table()["ada"]["note"], feedback("ada")):
+        assert "No module named" in text and "may have worked" in text
+    with gradebook() as book:
+        assert book.find_grade("01-ratio-check", LESSON, LESSON, "ada").needs_manual_grade
+    give("ada", "ratio", 1)
+    assert cogwork("export").code == 0 and standing("ada") == ("3", "graded")
+    assert cogwork("grade", "1", "in", "--timeout", "40").code == 0
 
 
 def test_one_command_at_a_time(cogwork):

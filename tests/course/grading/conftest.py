@@ -5,7 +5,7 @@ from copy import deepcopy
 import nbformat
 import pytest
 
-from cogwork.course.grading.lesson import read_lesson
+from cogwork.course.authoring.sources import read_lesson
 from cogwork.course.layout import Course
 
 NAME = "02_reflection"

@@ -24,7 +24,6 @@ class Kind(ABC, Generic[Definition, Ask, OwnPart, OwnSeen]):
 
     name: str  # as keys store it
     definition: type[Definition]
-    calls_answer = False  # whether observing runs code that the student wrote
     form_fields: tuple[str, ...] = ()  # the fields of `ask` that are safe to hand out for credit
 
     def owns(self, part: Question) -> bool:

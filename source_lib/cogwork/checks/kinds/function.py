@@ -40,7 +40,6 @@ FunctionPart = Part[FunctionAsk, Results]
 class FunctionKind(Kind[Function, FunctionAsk, FunctionPart, Seen]):
     name = "function"
     definition = Function
-    calls_answer = True
     form_fields = ("unit", "arguments", "cases", "returns", "forbid")
 
     def ask(self, name: str, answer: Function) -> FunctionAsk:

@@ -54,7 +54,7 @@ def call(function: Callable[..., Any], arguments: list[Any], forbid: list[str]) 
         try:
             result = function(*arguments)
         except (Exception, SystemExit, KeyboardInterrupt) as error:
-            if _is_placeholder(error):
+            if is_placeholder(error):
                 raise Untried from None
             raise Slip("error in function", _explain(error, function), error_kinds(error)) from None
     if borrowed:
@@ -66,7 +66,7 @@ def call(function: Callable[..., Any], arguments: list[Any], forbid: list[str]) 
     return result
 
 
-def _is_placeholder(error: BaseException) -> bool:
+def is_placeholder(error: BaseException) -> bool:
     """Whether the error comes of a `...` or a bare `raise NotImplementedError` left in place."""
     if isinstance(error, NotImplementedError):
         return not error.args

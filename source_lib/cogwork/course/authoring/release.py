@@ -3,6 +3,7 @@
 import logging
 import shutil
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from logging.handlers import BufferingHandler
@@ -14,14 +15,15 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from traitlets.config.loader import Config, PyFileConfigLoader
+from traitlets.config.loader import Config
 
 from cogwork.checks import keys
-from cogwork.checks.authoring.compiling import DefinitionError, compile_file
-from cogwork.checks.schema import Key, UnseenKey
-from cogwork.course.authoring import masters
+from cogwork.checks.schema import Key
+from cogwork.course.authoring import masters, proof
+from cogwork.course.authoring.sources import read_config, read_definitions, read_lesson, refuse_to
 from cogwork.course.errors import CourseError
 from cogwork.course.files import course_files, is_litter, replace_file
+from cogwork.course.grading.run.runner import Runner
 from cogwork.course.layout import Course
 
 # What each file should hold; None for a file that should not exist.
@@ -40,11 +42,15 @@ class Change:
 
 
 def release(
-    course: Course, lessons: Iterable[str] | None = None, check: bool = False
+    course: Course,
+    lessons: Iterable[str] | None = None,
+    check: bool = False,
+    runner: Runner | None = None,
 ) -> list[Change]:
     """Bring keys, hidden tests and lessons/ up to date with the masters; return what differed.
 
     With `lessons`, the others are neither read nor touched. With `check`, nothing is written.
+    With a `runner`, each master must also earn every point of its own lesson.
     A master that is unfit raises CourseError, and lessons/ is then left as it was.
     """
     config = read_config(course)
@@ -55,6 +61,8 @@ def release(
     refuse_to(
         "released", [p for name in names for p in masters.output_problems(name, notebooks[name])]
     )
+    if runner:
+        _prove(course, notebooks, runner)
 
     covered = course.lesson_names() if lessons is None else names
     old: Files = {path: None for name in covered for path in _files(course.lessons / name)}
@@ -69,6 +77,18 @@ def prepare(course: Course, lessons: Iterable[str] | None = None) -> list[Change
     """The first half of `release`: write the keys and hidden tests that masters need to run."""
     _, sources = _compile(course, _masters(course, lessons))
     return _sync(course, sources, check=False)
+
+
+def _prove(course: Course, notebooks: Mapping[str, NotebookNode], runner: Runner) -> None:
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            proofs = [
+                pool.submit(proof.faults, runner, read_lesson(course, name), master)
+                for name, master in notebooks.items()
+            ]
+            refuse_to("released", [fault for job in proofs for fault in job.result()])
+        finally:
+            runner.stop()
 
 
 def _masters(course: Course, lessons: Iterable[str] | None) -> list[str]:
@@ -96,12 +116,6 @@ def _masters(course: Course, lessons: Iterable[str] | None) -> list[str]:
     return names
 
 
-def refuse_to(done: str, problems: list[str]) -> None:
-    """Raise if a master has problems. `done` is what therefore cannot be: "released"."""
-    if problems:
-        raise CourseError("\n".join([f"Nothing was {done}.", *(f"- {p}" for p in problems)]))
-
-
 def _compile(course: Course, names: list[str]) -> tuple[dict[str, NotebookNode], Files]:
     """Each master, validated and with its hidden tests, and the files to keep in solutions/."""
     notebooks: dict[str, NotebookNode] = {}
@@ -123,18 +137,6 @@ def _compile(course: Course, names: list[str]) -> tuple[dict[str, NotebookNode],
         files[key] = _key_bytes(key, practice)
     refuse_to("released", problems)
     return notebooks, files
-
-
-def read_definitions(folder: Path) -> tuple[Key, Mapping[str, UnseenKey]]:
-    """A lesson's practice key and unseen cases, compiled afresh."""
-    path = folder / masters.EXERCISES_FILE
-    if not path.is_file():
-        raise CourseError(f"{folder.name} has no {path.name}. Define its exercises in that file.")
-    try:
-        compiled = compile_file(path)
-    except DefinitionError as error:
-        raise CourseError(f"{folder.name}, {path.name}: {error}") from None
-    return compiled.practice, compiled.unseen
 
 
 def _write_test_cells(notebook: NotebookNode, unseen: Mapping[str, Any]) -> None:
@@ -159,22 +161,7 @@ def _key_bytes(path: Path, practice: Key) -> bytes:
     with suppress(keys.BadKey, FileNotFoundError):
         if keys.same(keys.read_key(path), practice):
             return path.read_bytes()
-    with TemporaryDirectory() as folder:
-        keys.write_key(fresh := Path(folder, path.name), practice)
-        return fresh.read_bytes()
-
-
-def read_config(course: Course) -> Config:
-    """The course's settings for nbgrader."""
-    if not course.config.is_file():
-        raise CourseError(
-            f"{course.config} is missing. Restore it, or copy it from a course laid out by "
-            "`cogwork init DIR --instructor`."
-        )
-    try:
-        return PyFileConfigLoader(str(course.config)).load_config()
-    except Exception as error:  # the file is the instructor's own Python
-        raise CourseError(f"{course.config} does not run: {error!r}. Mend that line.") from None
+    return f"{keys.encode(practice)}\n".encode()
 
 
 def _generate(course: Course, config: Config, names: list[str], sources: Files) -> Files:

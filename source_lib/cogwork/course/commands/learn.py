@@ -7,8 +7,10 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from cogwork.course.commands.options import NoBrowser, Port
+from cogwork.course.commands.imports import quick_imports
+from cogwork.course.commands.options import Memory, NoBrowser, Port, Timeout
 from cogwork.course.errors import CourseError
+from cogwork.course.grading.limits import Limits
 from cogwork.course.layout import Course
 from cogwork.course.terminal import REFUSED, UNFINISHED, explain, plain, progress_bar, say, short
 
@@ -58,30 +60,34 @@ def check(
             show_default="all of work/",
         ),
     ] = None,
-    timeout: Annotated[int, typer.Option(min=1, help="Seconds that one cell may run.")] = 60,
+    timeout: Timeout = int(Limits.cell_seconds),
+    memory: Memory = Limits.memory_mb,
 ) -> None:
-    """Run your saved notebooks, without changing them, and show how each exercise stands.
+    """Run your saved notebooks as the grader will, and show how each exercise stands.
 
     In a lesson for credit, "formed" is an answer of the right form, which is judged when graded.
     Exits with 1 while any exercise is wrong or not tried, and with 2 if a notebook is unreadable.
     """
-    from cogwork.course.student.progress import find_notebooks, standings
+    with quick_imports():
+        from cogwork.course.grading.run.runner import Runner
+        from cogwork.course.student.progress import find_notebooks, progress
 
     paths = find_notebooks(notebooks or [])
+    runner = Runner(Limits.given(timeout, memory))
     total: Counter[str] = Counter()
     unreadable = False
     for done, path in enumerate(paths):
         say(str(short(path)), "bold")
         try:
-            with progress_bar() as progress:
-                progress.add_task("Running", total=len(paths), completed=done)
-                found = standings(path, timeout)
+            with progress_bar() as bar:
+                bar.add_task("Running", total=len(paths), completed=done)
+                found = progress(runner, path)
         except (CourseError, OSError) as error:
             say(f"  {explain(error)}\n", "red")
             unreadable = True
             continue
         _show(found)
-        total.update(standing.status for standing in found)
+        total.update(line.status for line in found.lines)
     if len(paths) > 1 and total:
         say(f"In all: {_tally(total)}", "bold")
     if unreadable:
@@ -90,19 +96,21 @@ def check(
         raise typer.Exit(UNFINISHED)
 
 
-def _show(found: list["Progress"]) -> None:
-    if not found:
+def _show(found: "Progress") -> None:
+    if not found.lines:
         say("  No exercises.\n")
         return
     table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
     table.add_column(no_wrap=True, min_width=9)
     table.add_column(overflow="fold")
-    for standing in found:
-        table.add_row(plain(standing.status, _COLOURS[standing.status]), plain(standing.title))
-        if standing.hint:
-            table.add_row("", plain(standing.hint, "italic"))
+    for line in found.lines:
+        table.add_row(plain(line.status, _COLOURS[line.status]), plain(line.title))
+        if line.hint:
+            table.add_row("", plain(line.hint, "italic"))
     Console().print(table)
-    say(f"  {_tally(Counter(standing.status for standing in found))}\n")
+    for warning in found.warnings:
+        say(f"  {warning}", "yellow")
+    say(f"  {_tally(Counter(line.status for line in found.lines))}\n")
 
 
 def _tally(counts: Counter[str]) -> str:

@@ -26,3 +26,15 @@ Column = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The column of --fill that takes the scores, if in doubt."),
 ]
+Timeout = Annotated[
+    int,
+    typer.Option(
+        min=1,
+        max=86_400,
+        metavar="SECONDS",
+        help="How long one cell may run; a notebook gets at least ten times that.",
+    ),
+]
+Memory = Annotated[
+    int, typer.Option(min=256, max=2**20, metavar="MB", help="The memory one notebook may use.")
+]

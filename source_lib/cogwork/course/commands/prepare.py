@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cogwork.course.commands.imports import quick_imports
 from cogwork.course.errors import CourseError
 from cogwork.course.layout import Course
 from cogwork.course.terminal import UNFINISHED, counted, progress_bar, say
@@ -49,6 +50,7 @@ def release(
 ) -> None:
     """Make the students' lessons/ from the masters in solutions/.
 
+    Each master is run, and must pass its own checks.
     With --check, exits with 1 if anything is out of date.
     """
     if for_credit and not zip_file:
@@ -59,13 +61,15 @@ def release(
         raise CourseError(
             f"--zip and --solutions are both {zip_file}. Give each a file of its own."
         )
-    from cogwork.course.authoring.release import release as make
+    with quick_imports():
+        from cogwork.course.authoring.release import release as make
+        from cogwork.course.grading.run.runner import Runner
 
     course = Course.find()
     names = sorted({course.lesson(given) for given in lessons}) if lessons else None
     with progress_bar() as progress:
         progress.add_task("Comparing" if check else "Releasing", total=None)
-        changed = make(course, names, check=check)
+        changed = make(course, names, check=check, runner=Runner(hidden=[course.root]))
     for change in changed:
         say(f"Would have {change}" if check else str(change))
     if not changed:

@@ -1,25 +1,26 @@
-"""Grade a class: threads rebuild and run the submissions, and this one alone records them."""
+"""Grade a class: a pool of threads scores the submissions, and the main thread records them."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 
 from nbformat import NotebookNode
+from sqlalchemy.exc import OperationalError
 
 from cogwork.course.authoring import masters
-from cogwork.course.files import PICTURES, course_files, replace_file
+from cogwork.course.files import PICTURES, drafting, replace_file
 from cogwork.course.grading.lesson import Lesson
-from cogwork.course.grading.limits import Limits
-from cogwork.course.grading.model import Submission, Ungradable
-from cogwork.course.grading.rebuild.choosing import rebuild
+from cogwork.course.grading.model import Run, Submission, Ungradable
 from cogwork.course.grading.record import fingerprints
 from cogwork.course.grading.record.autograded import for_marking, rubrics
 from cogwork.course.grading.record.entry import Result
 from cogwork.course.grading.record.gradebook import Book
 from cogwork.course.grading.record.workspace import Workspace
-from cogwork.course.grading.run.running import Runner
+from cogwork.course.grading.run.runner import Runner
+from cogwork.course.grading.scoring import score
 
 
 @dataclass(frozen=True)
@@ -34,19 +35,17 @@ class _Graded:
 class Batch:
     """One lesson's grading. Making it brings the gradebook into line with the master."""
 
-    def __init__(
-        self, space: Workspace, book: Book, lesson: Lesson, runner: Runner, limits: Limits
-    ) -> None:
+    def __init__(self, space: Workspace, book: Book, lesson: Lesson, runner: Runner) -> None:
         self._space, self._book, self._lesson, self._runner = space, book, lesson, runner
         master = masters.read_master(lesson.folder / f"{lesson.name}.ipynb")
         self._rubrics = rubrics(lesson, master)
         self._edition = fingerprints.of_exercises(lesson)
-        self._grader = fingerprints.of_grader(lesson, limits)
+        self._grader = fingerprints.of_grader(lesson, runner.limits)
         # What Formgrader's page may ask for beside a notebook.
         self._pictures = {
-            name: (lesson.folder / name).read_bytes()
-            for name in course_files(lesson.folder)
-            if name.suffix.lower() in PICTURES
+            name: content
+            for name, content in lesson.files.items()
+            if Path(name).suffix.lower() in PICTURES
         }
         book.set_lesson(lesson, master, self._edition)
 
@@ -61,7 +60,7 @@ class Batch:
                 if graded is None:
                     unchanged += 1
                 else:
-                    self._record(graded)
+                    self._record_or_fail(graded)
                 advance()
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
@@ -94,42 +93,60 @@ class Batch:
             stamp = fingerprints.of_submission(submission, self._grader)
             if stamp == known:
                 return None
-            rebuilt = rebuild(self._lesson, submission)
-            submitted = _saved(rebuilt.notebook)
-            run = self._runner.run(rebuilt.notebook)
+            scored = score(self._runner, self._lesson, submission)
             result = replace(
                 failed,
-                status="review" if run.review else rebuilt.status,
-                notes=rebuilt.notes + run.notes,
+                status=scored.status,
+                notes=scored.notes,
+                doubts=scored.doubts,
+                causes=scored.causes,
                 fingerprint=stamp,
-                answers=dict(rebuilt.answers),
-                verdicts=dict(run.verdicts),
-                pictures=fingerprints.of_pictures(rebuilt.notebook, self._lesson.tasks),
+                answers=scored.rebuilt.answers,
+                verdicts=scored.verdicts,
+                pictures=fingerprints.of_pictures(scored.notebook, self._lesson.tasks),
             )
-            marking = for_marking(self._lesson, rebuilt, run, self._rubrics)
-            return _Graded(result, submitted, _saved(marking))
+            shown = Run(scored.notebook, scored.verdicts)
+            marking = for_marking(self._lesson, scored.rebuilt, shown, self._rubrics)
+            return _Graded(result, _saved(scored.rebuilt.notebook), _saved(marking))
         # A failure has no fingerprint: its cause may lie with this machine, and may pass.
         except Ungradable as error:
             return _Graded(replace(failed, notes=(str(error),)))
         except Exception as error:
             return _Graded(replace(failed, notes=(_unexpected(error),)))
 
+    def _record_or_fail(self, graded: _Graded) -> None:
+        """One student's result must not stop the class, but a fault of the disk does."""
+        try:
+            self._record(graded)
+        except (OSError, OperationalError):
+            raise
+        except Exception as error:
+            result = graded.result
+            self._record(
+                _Graded(Result(result.person, "failed", (_unexpected(error),), result.late))
+            )
+
     def _record(self, graded: _Graded) -> None:
-        """The notebook goes first and comes last, so a marker never sees it with other grades."""
+        """Store a result. A score is never given up for a file that has no work to be scored."""
         result, name = graded.result, self._lesson.name
         student = result.person.student
-        self._space.forget(student, name)
-        try:
+        earlier = self._book.result(name, student)
+        if earlier and earlier.outweighs(result):
+            self._book.commit(self._lesson, earlier.despite(result))
+        elif result.status == "failed":
             self._book.commit(self._lesson, result)
-        except Exception as error:  # Should the fault be the gradebook's, it comes again here.
-            result = Result(result.person, "failed", (_unexpected(error),), result.late)
-            self._book.commit(self._lesson, result)
-        if result.status != "failed":
+        else:
             notebook = self._space.autograded(student, name)
             for picture, content in self._pictures.items():
                 replace_file(notebook.parent / picture, content)
-            replace_file(self._space.submitted(student, name), graded.submitted)
-            replace_file(notebook, graded.autograded)
+            # Drafts first, so that a full disk leaves the earlier result whole.
+            with (
+                drafting(notebook) as marking,
+                drafting(self._space.submitted(student, name)) as work,
+            ):
+                marking.write_bytes(graded.autograded)
+                work.write_bytes(graded.submitted)
+                self._book.commit(self._lesson, result)
 
 
 def _saved(notebook: NotebookNode) -> bytes:

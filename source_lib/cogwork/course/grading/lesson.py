@@ -1,28 +1,16 @@
-"""A lesson as the grader needs it, read afresh from its master and its definitions."""
+"""A lesson as scoring needs it: the notebook that students get, its keys and its files."""
 
-from collections.abc import Mapping
-from copy import deepcopy
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbgrader.preprocessors import (
-    ClearHiddenTests,
-    ClearOutput,
-    ClearSolutions,
-    ComputeChecksums,
-    LockCells,
-)
 
 from cogwork.checks.keys import FORM_FILE, KEY_FILE
 from cogwork.checks.schema import ExerciseKey, UnseenKey
 from cogwork.course.authoring import masters
-from cogwork.course.authoring.release import read_config, read_definitions, refuse_to
-from cogwork.course.errors import CourseError
-from cogwork.course.files import course_files
+from cogwork.course.files import PICTURES, course_files
 from cogwork.course.layout import Course
-
-_STUDENT_FORM = (LockCells, ClearSolutions, ClearOutput, ClearHiddenTests, ComputeChecksums)
 
 
 @dataclass(frozen=True)
@@ -47,9 +35,10 @@ class Task:
 
 @dataclass(frozen=True)
 class Lesson:
-    """`folder` holds the master, and `blank` is the notebook as students get it.
+    """`folder` holds the lesson's pictures, and `blank` is the notebook as students get it.
 
-    `files` has the pictures and data that students get with it, by their paths from its folder.
+    `files` has the pictures and data that a student's code can open, by their paths from the
+    lesson's folder.
     """
 
     name: str
@@ -64,28 +53,31 @@ class Lesson:
         return sum(task.points for task in self.tasks.values())
 
 
-def read_lesson(course: Course, name: str) -> Lesson:
-    """The lesson as its master now stands, whether or not it has been released since."""
-    for needed in (course.master(name), course.config):
-        if not needed.is_file():
-            raise CourseError(f"Grading needs {needed}. Add it with `cogwork init . --instructor`.")
-    folder, master = course.solutions / name, masters.read_master(course.master(name))
-    practice, unseen = read_definitions(folder)
-    keys = practice["exercises"]
-    refuse_to("graded", masters.problems(folder, master, keys))
-
-    blank, config = deepcopy(master), read_config(course)
-    for step in _STUDENT_FORM:
-        blank, _ = step(config=config).preprocess(blank, {})
+def tasks_of(
+    blank: NotebookNode, keys: Mapping[str, ExerciseKey], unseen: Mapping[str, UnseenKey]
+) -> dict[str, Task]:
+    """The notebook's exercises, in order, given their keys and any unseen cases by exercise."""
     points = {cell.id: cell.metadata.get("nbgrader", {}).get("points") for cell in blank.cells}
     tasks = {}
     for exercise, (title, prompt) in masters.prompts(blank).items():
-        worth = float(points.get(f"{exercise}-check") or points[exercise])
+        worth = float(points.get(f"{exercise}-check") or points.get(exercise) or 0)
         tasks[exercise] = Task(exercise, title, prompt, worth, keys[exercise], unseen.get(exercise))
-    return Lesson(name, masters.lesson_title(blank), folder, blank, tasks, _data_in(folder))
+    return tasks
 
 
-def _data_in(folder: Path) -> dict[str, bytes]:
+def files_of(folder: Path, course: Course) -> dict[str, bytes]:
+    """The lesson's own files, and every lesson's data where a student's course has it."""
+    files = {path.as_posix(): (folder / path).read_bytes() for path in _handed_out(folder)}
+    for name in course.released_names():
+        for path in _handed_out(course.lessons / name):
+            if path.suffix.lower() not in PICTURES:
+                content = (course.lessons / name / path).read_bytes()
+                files[f"../../lessons/{name}/{path.as_posix()}"] = content
+                if name != folder.name:
+                    files[f"../{name}/{path.as_posix()}"] = content
+    return files
+
+
+def _handed_out(folder: Path) -> Iterator[Path]:
     private = {f"{folder.name}.ipynb", masters.EXERCISES_FILE, KEY_FILE, FORM_FILE}
-    names = (path.as_posix() for path in course_files(folder))
-    return {name: (folder / name).read_bytes() for name in names if name not in private}
+    return (path for path in course_files(folder) if path.as_posix() not in private)

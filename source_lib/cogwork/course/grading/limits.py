@@ -10,9 +10,10 @@ KEPT_OUTPUT = 5000  # characters of each cell's output
 
 @dataclass(frozen=True)
 class Limits:
-    """Seconds are those spent computing or asleep, so waiting for a busy processor costs none.
+    """Seconds count while a notebook computes or sleeps, not while it waits for a busy processor.
 
-    By the clock, a cell may take `patience` times as long. Output is counted cell by cell.
+    However busy the machine, a cell is stopped after `patience` times its limit by the clock.
+    The limit on output is for each cell.
     """
 
     cell_seconds: float = 30
@@ -22,3 +23,8 @@ class Limits:
     output_mb: int = 10
     scratch_mb: int = 256
     processes: int = 64
+
+    @classmethod
+    def given(cls, timeout: float, memory_mb: int) -> "Limits":
+        """The limits that go with a command's --timeout and --memory."""
+        return cls(timeout, max(cls.total_seconds, 10 * timeout), memory_mb=memory_mb)

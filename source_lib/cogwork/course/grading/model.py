@@ -1,20 +1,17 @@
 """What passes between the steps of grading: collect, rebuild, run, record, report."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Literal
 
 from nbformat import NotebookNode
 
 from cogwork.checks.verdict import Status, Verdict
+from cogwork.course.errors import Ungradable as Ungradable
 
 # graded: as handed in. repaired: mended, with a score that can be trusted. review: scored, but a
 # person should look. failed: no score.
 Standing = Literal["graded", "repaired", "review", "failed"]
-
-
-class Ungradable(Exception):
-    """A submission that can get no score. The message gives the cause, for the instructor."""
 
 
 class WrongLesson(Ungradable):
@@ -96,17 +93,25 @@ class Rebuilt:
 ADDED = "added-by-student"
 
 
+def is_added(cell: NotebookNode) -> bool:
+    return ADDED in cell.metadata.get("tags", ())
+
+
 @dataclass(frozen=True)
 class Run:
     """A verdict for each autograded exercise, and the notebook with its outputs as plain text.
 
-    `notes` tell of cells that had to be stopped. With `review`, the verdicts may be too low.
+    `notes` tell of cells that failed or were stopped. `doubts` are reasons why any verdict may be
+    too low. `causes` has, for each exercise that might have passed on the student's own machine,
+    what went wrong here. `raised` has the exercises whose code ended in an error.
     """
 
     notebook: NotebookNode
     verdicts: Mapping[str, Verdict]
     notes: tuple[str, ...] = ()
-    review: bool = False
+    doubts: tuple[str, ...] = ()
+    causes: Mapping[str, str] = field(default_factory=dict)
+    raised: Set[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -122,7 +127,10 @@ class Mark:
 
 @dataclass(frozen=True)
 class Record:
-    """One student's result in one lesson. A failed one has no marks."""
+    """One student's result in one lesson. A failed one has no marks.
+
+    `doubts` are those of the `notes` that the student should see too: why a point may be missing.
+    """
 
     person: Person
     lesson: str
@@ -131,6 +139,7 @@ class Record:
     marks: tuple[Mark, ...] = ()
     notes: tuple[str, ...] = ()
     late: bool = False
+    doubts: tuple[str, ...] = ()
 
     @property
     def score(self) -> float | None:

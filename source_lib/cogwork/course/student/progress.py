@@ -1,37 +1,41 @@
-"""Run a student's notebook, without changing it, and tell how each exercise stands."""
+"""Score a student's own notebook as the grader would, and tell how each exercise stands."""
 
-import logging
-import subprocess
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
-from nbformat import NotebookNode
-
-from cogwork.course.authoring import masters
+from cogwork.checks.verdict import Status
 from cogwork.course.errors import CourseError
 from cogwork.course.files import course_files
-from cogwork.course.grading.collect.notebooks import MAX_BYTES, parse_notebook
+from cogwork.course.grading.collect.intake import from_disk
+from cogwork.course.grading.lesson import Task
 from cogwork.course.grading.model import Ungradable
+from cogwork.course.grading.run.runner import Runner
+from cogwork.course.grading.scoring import Scored, score
 from cogwork.course.layout import Course
-from cogwork.course.student.kernel import own_kernel
+from cogwork.course.student.released import lesson_of
 
-_STATUS = {"passed": "passed", "formed": "formed", "untried": "not tried"}
+_WORDS = {Status.PASSED: "passed", Status.FORMED: "formed", Status.UNTRIED: "not tried"}
 
 
 @dataclass(frozen=True)
-class Progress:
+class Line:
     """One exercise. `status` is passed, wrong, not tried, written (for a person to mark) or formed
     (well formed, in a lesson for credit, whose checks judge no more).
     """
 
-    exercise: str
     title: str
     status: str
     hint: str = ""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A notebook's exercises, and what its author should know before handing it in."""
+
+    lines: tuple[Line, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 def find_notebooks(given: Sequence[str]) -> list[Path]:
@@ -62,125 +66,33 @@ def _notebooks_in(folder: Path) -> list[Path]:
     return found
 
 
-def read_notebook(path: Path) -> NotebookNode:
-    """Read a notebook in any Unicode encoding, without its stored outputs."""
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
+def progress(runner: Runner, path: Path) -> Progress:
+    """How the notebook stands. One that is no lesson has no lines."""
+    lesson = lesson_of(path)
+    if lesson is None:
+        return Progress()
     try:
-        return parse_notebook(data, path.name)
+        scored = score(runner, lesson, from_disk(path))
     except Ungradable as error:
         raise CourseError(str(error)) from None
+    code = "\n".join(cell.source for cell in scored.notebook.cells if cell.cell_type == "code")
+    used = [name for name in scored.rebuilt.own_files if _is_used(name, code)]
+    hand_in = [f"Hand in {', '.join(used)} with the notebook, which needs it."] if used else []
+    lines = tuple(_line(task, scored) for task in lesson.tasks.values())
+    return Progress(lines, (*scored.doubts, *hand_in))
 
 
-def standings(path: Path, timeout: int) -> list[Progress]:
-    """Run the notebook from the top in a new kernel, allowing each cell `timeout` seconds."""
-    notebook = read_notebook(path)
-    cells = notebook.cells
-    checks = {_grade_id(cell): index for index, cell in enumerate(cells)}
-    if not any(_is_answer(cell) for cell in cells):
-        return []
-    stopped = _run(notebook, path.parent, timeout)
-
-    found: dict[str, Progress] = {}
-    prompts = masters.prompts(notebook)
-    for index, cell in enumerate(cells):
-        if not _is_answer(cell):
-            continue
-        exercise = _grade_id(cell)
-        if cell.metadata.nbgrader.get("grade"):
-            outcome = ("written" if _is_written(cell) else "not tried", "")
-        elif (check := checks.get(f"{exercise}-check")) is None:
-            outcome = ("wrong", "Its check cell is gone. Copy it back from the lesson in lessons/.")
-        elif reason := stopped.get(index) or stopped.get(check):
-            outcome = ("wrong", reason)
-        else:
-            outcome = _outcome(cell, cells[check])
-        title, _ = prompts[cell.id]
-        found[exercise] = Progress(exercise, exercise if title == cell.id else title, *outcome)
-    return list(found.values())
+def _line(task: Task, scored: Scored) -> Line:
+    if task.written:
+        return Line(task.title, "written" if scored.rebuilt.answers[task.id] else "not tried")
+    verdict = scored.verdicts[task.id]
+    status = _WORDS.get(verdict.status, "wrong")
+    return Line(
+        task.title, status, verdict.message if status == "wrong" or task.id in scored.causes else ""
+    )
 
 
-def _grade_id(cell: NotebookNode) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
-
-
-def _is_answer(cell: NotebookNode) -> bool:
-    return bool(_grade_id(cell) and cell.metadata.nbgrader.get("solution"))
-
-
-def _is_written(cell: NotebookNode) -> bool:
-    from nbgrader.utils import compute_checksum
-
-    untouched = cell.metadata.nbgrader.get("checksum") == compute_checksum(cell)
-    return not untouched and bool(cell.source.strip())
-
-
-def _outcome(answer: NotebookNode, check: NotebookNode) -> tuple[str, str]:
-    """The status and hint that a check cell gave, or the error that kept the answer from it."""
-    shown = [output.get("metadata", {}).get("cogwork") for output in check.get("outputs", [])]
-    verdict = next((each for each in reversed(shown) if each), None)
-    status = _STATUS.get(verdict["status"], "wrong") if verdict else "wrong"
-    if status == "passed":
-        return status, ""
-    if (error := _error(answer)) and not error.startswith("NotImplementedError"):
-        return "wrong", f"Your cell stopped with {error}"
-    if verdict is None:
-        return "wrong", f"The check did not run. {_error(check)}".strip()
-    return status, verdict["message"] if status == "wrong" else ""
-
-
-def _error(cell: NotebookNode) -> str:
-    errors = (output for output in cell.get("outputs", []) if output.output_type == "error")
-    text = next((f"{error.ename}: {error.evalue[:300]}" for error in errors), "")
-    return text.replace("_IncompleteInputError", "SyntaxError")  # as Python 3.13 calls some
-
-
-class _Client(NotebookClient):
-    """Keeps verdicts and errors only, so that a loop that prints cannot fill the memory."""
-
-    def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> Any:
-        is_verdict = "cogwork" in msg["content"].get("metadata", {})
-        if is_verdict or msg["msg_type"] in ("error", "status"):
-            return super().process_message(msg, cell, cell_index)
-        return None
-
-
-def _notice_exit(execute_reply: dict[str, Any], **_: Any) -> None:
-    """After `exit()` the kernel lingers a moment, and a later cell would take the blame."""
-    if any(item["source"] == "ask_exit" for item in execute_reply["content"].get("payload", [])):
-        raise DeadKernelError("exit() was called")
-
-
-def _run(notebook: NotebookNode, folder: Path, timeout: int) -> dict[int, str]:
-    """Fill in the outputs, and return the cells that had to be left out, with the reason.
-
-    A cell that hangs or kills the kernel is dropped and the run begins again, so that the
-    exercises after it are judged as they would be without it.
-    """
-    silent = logging.Logger("cogwork.progress", logging.CRITICAL)
-    stopped: dict[int, str] = {}
-    while True:
-        client = _Client(
-            notebook,
-            kernel_name="python3",
-            timeout=timeout,
-            allow_errors=True,
-            shutdown_kernel="immediate",
-            on_cell_executed=_notice_exit,
-            log=silent,
-        )
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with own_kernel(), client.setup_kernel(cwd=str(folder), **quiet):
-            for index, cell in enumerate(notebook.cells):
-                if index in stopped or masters.DRAWING_TAGS & set(cell.metadata.get("tags", [])):
-                    continue
-                try:
-                    client.execute_cell(cell, index)
-                except CellTimeoutError:
-                    stopped[index] = f"Still running after {timeout} s. Is there an endless loop?"
-                    break
-                except DeadKernelError:
-                    stopped[index] = "Python itself stopped here. Did it exit or run out of memory?"
-                    break
-            else:
-                return stopped
+def _is_used(name: str, code: str) -> bool:
+    module = re.escape(name.partition("/")[0].removesuffix(".py"))
+    is_imported = name.endswith(".py") and re.search(rf"\b(import|from) +{module}\b", code)
+    return bool(is_imported) or Path(name).name in code

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from cogwork.course.grading.lesson import read_lesson
+from cogwork.course.authoring.sources import read_lesson
 from cogwork.course.grading.model import ADDED
 from cogwork.course.grading.rebuild.bindings import plain, read_code
 from cogwork.course.grading.rebuild.choosing import rebuild

@@ -5,7 +5,7 @@ import random
 import nbformat
 import pytest
 
-from cogwork.course.grading.lesson import read_lesson
+from cogwork.course.authoring.sources import read_lesson
 from cogwork.course.grading.model import ADDED, Ungradable
 from cogwork.course.grading.rebuild.choosing import rebuild
 from cogwork.course.layout import Course

@@ -3,8 +3,8 @@
 import pytest
 
 from cogwork.course.grading.rebuild.choosing import rebuild
-from cogwork.course.grading.run.running import Runner
 
+from ..lesson_runner import LessonRunner as Runner
 from ..slips import SLIPS, Editor, hand_in
 
 pytestmark = pytest.mark.slow

@@ -1,4 +1,4 @@
-"""The gradebook's own rows: format 1 is written and read, and a newer one is refused."""
+"""The gradebook's own rows: every format so far is read, and a newer one is refused."""
 
 import json
 import sqlite3
@@ -44,8 +44,8 @@ def swap_format(space, table, **new):
     return old
 
 
-def test_rows_say_format_1_and_open_without_it(space):
-    assert [swap_format(space, table) for table in TABLES] == [1, 1]
+def test_rows_say_their_format_and_open_without_it(space):
+    assert [swap_format(space, table) for table in TABLES] == [2, 2]
     with closing(Book(space)) as book:
         assert book.lesson("01_gears").title == "Gears"
         assert book.result("01_gears", "ada") == FAILED
@@ -53,9 +53,9 @@ def test_rows_say_format_1_and_open_without_it(space):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_a_newer_row_is_refused_and_nothing_is_written(space, table):
-    swap_format(space, table, format=2)
+    swap_format(space, table, format=3)
     before = space.database.read_bytes()
-    with pytest.raises(CourseError, match=r"gradebook\.db .* newer Cogwork.* format 2.* Update"):
+    with pytest.raises(CourseError, match=r"gradebook\.db .* newer Cogwork.* format 3.* Update"):
         Book(space)
     assert space.database.read_bytes() == before
 
@@ -63,7 +63,7 @@ def test_a_newer_row_is_refused_and_nothing_is_written(space, table):
 def test_a_file_that_is_no_database_is_named(tmp_path):
     space = Workspace(tmp_path)
     space.database.write_text("student,score\n" * 20)
-    with pytest.raises(CourseError, match=r"Cannot open .*gradebook\.db"):
+    with pytest.raises(CourseError, match=r"Cannot use .*gradebook\.db"):
         Book(space)
 
 
@@ -75,6 +75,6 @@ def test_an_entry_of_format_1_is_read():
 
 def test_formgrader_is_not_opened_on_a_newer_gradebook(space, monkeypatch):
     monkeypatch.setattr(formgrader, "serve", lambda *_, **__: pytest.fail("it was opened"))
-    swap_format(space, "cogwork_entry", format=2)
+    swap_format(space, "cogwork_entry", format=3)
     with pytest.raises(CourseError, match="newer Cogwork"):
         formgrader.serve_formgrader(space, None, False, print)

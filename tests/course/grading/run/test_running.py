@@ -16,13 +16,14 @@ import psutil
 import pytest
 
 from cogwork.checks.verdict import Status
-from cogwork.course.grading.lesson import read_lesson
+from cogwork.course.authoring.sources import read_lesson
 from cogwork.course.grading.limits import Limits
 from cogwork.course.grading.model import ADDED, Ungradable
 from cogwork.course.grading.run import sandbox
 from cogwork.course.grading.run.keeper import is_alive
-from cogwork.course.grading.run.running import Runner
 from cogwork.course.layout import Course
+
+from ..lesson_runner import LessonRunner as Runner
 
 pytestmark = pytest.mark.slow
 posix = pytest.mark.skipif(os.name != "posix", reason="The cell uses a POSIX call.")
@@ -61,6 +62,10 @@ def lost(run):
     return [exercise for exercise, verdict in run.verdicts.items() if not verdict.passed]
 
 
+def in_doubt(run):
+    return [*run.causes, *run.doubts]
+
+
 def add(notebook, before, source):
     index = [cell.id for cell in notebook.cells].index(before)
     notebook.cells.insert(index, nbformat.v4.new_code_cell(source, metadata={"tags": [ADDED]}))
@@ -78,9 +83,9 @@ def test_a_master_earns_all_and_a_blank_lesson_nothing(name):
     runner = Runner(lesson)
     full, blank = runner.run(nbformat.read(COURSE.master(name), 4)), runner.run(lesson.blank)
     assert set(full.verdicts) == {key for key, task in lesson.tasks.items() if not task.written}
-    assert (lost(full), full.notes, full.review) == ([], (), False)
+    assert (lost(full), full.notes, in_doubt(full)) == ([], (), [])
     assert {verdict.status for verdict in blank.verdicts.values()} == {Status.UNTRIED}
-    assert (blank.notes, blank.review) == ((), False)
+    assert (blank.notes, in_doubt(blank)) == ((), [])
 
 
 @pytest.mark.parametrize(
@@ -105,16 +110,17 @@ def test_a_master_earns_all_and_a_blank_lesson_nothing(name):
 )
 def test_a_runaway_cell_costs_only_its_exercise(either, worked, right, source, why):
     run = either.run(worked({HOIST: f"{right[HOIST]}\n{source}"}))
-    assert (lost(run), run.review) == ([HOIST], False)
+    # A student's machine has a keyboard, and no such limits. It does not go on after an exit.
+    assert (lost(run), in_doubt(run)) == ([HOIST], [] if "exit" in why else [HOIST])
     assert why in run.verdicts[HOIST].message
-    assert [HOIST in note and why in note for note in run.notes] == [True]
+    assert run.notes and all(HOIST in note and why in note for note in run.notes)
 
 
 def test_scratch_space_is_bounded(either, worked, right):
     fill = "for i in range(20):\n    with open(f'{i}.txt', 'w') as f: f.write('x' * 10**6)\n"
     run = either.run(worked({HOIST: fill + right[HOIST]}))
-    assert lost(run) == [HOIST]
-    assert any(why in run.verdicts[HOIST].message for why in ("No space", "8 MB of files"))
+    assert any(why in " ".join(run.notes) for why in ("No space", "8 MB of files"))
+    assert lost(run) == in_doubt(run)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +129,7 @@ def test_scratch_space_is_bounded(either, worked, right):
 )
 def test_a_runaway_function_costs_only_its_exercise(runner, worked, body, why):
     run = runner.run(worked({FUNCTION: f"{SIGNATURE}    {body}"}))
-    assert (lost(run), run.review) == ([FUNCTION], False)
+    assert (lost(run), in_doubt(run)) == ([FUNCTION], [] if why == "exit" else [FUNCTION])
     assert why in run.verdicts[FUNCTION].message
 
 
@@ -136,7 +142,7 @@ def test_helpers_survive_a_restart_and_a_stopped_added_cell_is_noted(runner, wor
 
 def test_an_error_in_an_answer_is_in_its_verdict(runner, worked, right):
     run = runner.run(worked({HOIST: "#\ntau_lift = mass * 2", "02-fan": right["02-fan"] + "\n1/0"}))
-    assert (lost(run), run.review) == ([HOIST], False)
+    assert (lost(run), in_doubt(run)) == ([HOIST], [])
     assert "NameError in line 2: name 'mass'" in run.verdicts[HOIST].message
     assert "ZeroDivisionError" in run.verdicts["02-fan"].message
 
@@ -164,7 +170,12 @@ print(angles)  # from one of the lesson's figures
     nbformat.validate(run.notebook)
     ran = {cell.id for cell in run.notebook.cells if cell.get("execution_count")}
     assert "02-preload" in ran
-    assert not ran & {"02-energy-squares", "02-two-views", "02-why-squared-checklist"}
+    assert not ran & {
+        "02-energy-squares",
+        "02-two-views",
+        "02-inertia-motion",
+        "02-why-squared-checklist",
+    }
 
 
 def test_the_history_names_a_caret(runner, worked):
@@ -212,9 +223,11 @@ print({"nbgrader", "nbformat", "ipywidgets"} & set(sys.modules), "che" + "ck(" i
     assert printed(run, HOIST) == "['hoist.svg', 'reflection.svg', 'turntable.svg']\nset() False\n"
 
 
-def test_a_lesson_cell_that_fails_needs_review(runner, worked):
-    run = runner.run(add(worked(), "02-inertia-effort", "del inertia_law"))
-    assert run.review
+@pytest.mark.parametrize("answer", ["one = 1  # as for half_way\n", "one = len([half_way])\n"])
+def test_a_lesson_cell_that_fails_needs_review_if_it_costs_a_point(runner, worked, right, answer):
+    notebook = worked({HOIST: answer + right[HOIST].replace("tau_lift = (", "tau_lift = one * (")})
+    run = runner.run(add(notebook, "02-inertia-effort", "del inertia_law"))
+    assert lost(run) == in_doubt(run) == ([HOIST] if "len" in answer else [])
     assert "02-inertia-effort stopped with NameError" in run.notes[0]
 
 
@@ -232,15 +245,15 @@ def test_a_worker_that_cannot_start_gives_no_score(either, worked, monkeypatch):
 def test_running_out_of_time_needs_review(lesson, worked):
     notebook = worked({HOIST: "import time; time.sleep(60)"})
     run = Runner(lesson, Limits(cell_seconds=6, total_seconds=6)).run(notebook)
-    assert (lost(run), run.review) == ([HOIST, "02-offset", FUNCTION, "02-fan"], True)
+    assert lost(run) == [HOIST, "02-offset", FUNCTION, "02-fan"] and "6 s in all" in run.doubts[0]
 
 
 def test_a_cell_stopped_by_the_clock_alone_needs_review(lesson, worked, monkeypatch):
     """As on a machine so busy that the cell has had only a little of its time."""
     # The worker's start is held to the same share of its time, and must not be what runs out.
-    monkeypatch.setattr("cogwork.course.grading.run.running._START_SECONDS", 100_000)
+    monkeypatch.setattr("cogwork.course.grading.run.runner._START_SECONDS", 100_000)
     run = Runner(lesson, replace(TIGHT, cell_seconds=1000, patience=0.01)).run
-    assert run(worked({HOIST: LOOP})).review
+    assert "busy machine" in run(worked({HOIST: LOOP})).causes[HOIST]
 
 
 def detach(tag):
@@ -286,17 +299,13 @@ def test_stop_ends_every_run_without_a_grade(make, lesson, worked):
 
 
 @pytest.mark.parametrize("prelude", ["", "import shutil; shutil.which = lambda *a, **k: None"])
-def test_no_process_outlives_a_killed_grader(prelude, lesson, worked, write, tmp_path):
+def test_no_process_outlives_a_killed_grader(prelude, worked, write, tmp_path):
     tag = uuid.uuid4().hex
     path = write(tmp_path / "work.ipynb", worked({HOIST: detach(tag) + LOOP}))
     script = f"""{prelude}
-import nbformat, pathlib
-from cogwork.course.grading import lesson
-from cogwork.course.grading.run import running
-from cogwork.course.layout import Course
-read = lesson.read_lesson(Course(pathlib.Path({str(COURSE.root)!r})), {lesson.name!r})
-running.Runner(read).run(nbformat.read({str(path)!r}, 4))"""
-    with subprocess.Popen([sys.executable, "-c", script]) as grader:
+from cogwork.course.cli import main
+main(["check", {str(path)!r}])"""
+    with subprocess.Popen([sys.executable, "-c", script], cwd=COURSE.root) as grader:
         try:
             wait_until(lambda: alive(tag))
             family = psutil.Process(grader.pid).children(recursive=True)

@@ -9,16 +9,18 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from cogwork.course.grading.model import ADDED
-from cogwork.course.grading.run import sandbox
-from cogwork.course.grading.run.running import Runner
+from cogwork.course.grading.run import obstacles, sandbox
+
+from ..lesson_runner import LessonRunner as Runner
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has bubblewrap.")
 
 
 @pytest.fixture
-def confined(lesson, program):
+def confined(lesson, lacking):
     """`confined(source, hidden)` is all that a student's cell shows."""
-    program("bwrap")
+    if why := Runner(lesson).unconfined:
+        lacking(f"This test needs the sandbox: {why}")
 
     def run(source, hidden=()):
         runner = Runner(lesson, hidden=hidden)
@@ -91,9 +93,30 @@ def test_the_environment_is_emptied(confined, monkeypatch):
     assert confined("print(os.getenv('INSTRUCTORS_OWN'), os.getenv('OMP_NUM_THREADS'))") == "None 1"
 
 
-def test_a_bubblewrap_that_fails_is_reported(lesson, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("said", "cause", "mend"),
+    [
+        ("bwrap: setting up uid map: Permission denied", "AppArmor", "sysctl"),
+        ("bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted", "AppArmor", "sysctl"),
+        ("bwrap: No permissions to create new namespace, likely because", "Docker", "seccomp"),
+        ("bwrap: Creating new namespace failed: Operation not permitted", "Docker", "seccomp"),
+        ("bwrap: pivot_root: Operation not permitted", "Docker", "seccomp"),
+        ("bwrap: Unknown option --size", "too old", "conda install"),
+        ("ModuleNotFoundError: No module named numpy", "Python does not run", "environment"),
+    ],
+)
+def test_a_bubblewrap_that_fails_is_explained(lesson, tmp_path, monkeypatch, said, cause, mend):
     fake = tmp_path / "bwrap"
-    fake.write_text("#!/bin/sh\necho 'bwrap: no namespaces' >&2\nexit 1\n")
+    fake.write_text(f"#!/bin/sh\necho '{said}' >&2\nexit 1\n")
     fake.chmod(0o755)
     monkeypatch.setattr(shutil, "which", lambda *_, **__: str(fake))
-    assert Runner(lesson).unconfined.endswith("does not work here: bwrap: no namespaces")
+    monkeypatch.setattr(obstacles, "_switched_off", lambda: "")
+    why = Runner(lesson).unconfined
+    assert said in why and cause in why and mend in why
+    assert sum(other in why for other in ("AppArmor refuses", "Docker", "too old")) <= 1
+
+
+def test_a_kernel_without_user_namespaces_is_named(monkeypatch):
+    monkeypatch.setattr(obstacles, "_switched_off", lambda: "user.max_user_namespaces")
+    why = obstacles.explain("bwrap", "bwrap: Creating new namespace failed: nesting depth")
+    assert "sysctl user.max_user_namespaces=" in why and "Docker" not in why

@@ -1,7 +1,8 @@
 """What the instructor is told after grading: the counts, and who needs a look."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import get_args
 
@@ -9,13 +10,32 @@ from cogwork.course.grading.export.exports import Exported
 from cogwork.course.grading.model import Person, Record, Standing
 from cogwork.course.grading.platforms.roster import Roster
 from cogwork.course.grading.record.workspace import Workspace
-from cogwork.course.terminal import counted, say, short
+from cogwork.course.terminal import counted, progress_bar, say, short
 
 _NEEDS_A_LOOK: dict[Standing, str] = {"failed": "red", "review": "yellow"}
 
 
-def tell_results(lesson: str, records: Sequence[Record]) -> bool:
-    """Return whether anyone needs a look."""
+@contextmanager
+def counting(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """Show progress. The function that this yields counts one more as done."""
+    with progress_bar() as progress:
+        task = progress.add_task(label, total=total)
+
+        def advance() -> None:
+            progress.advance(task)
+            done = int(progress.tasks[0].completed)
+            # A log gets ten lines at most in place of the bar.
+            if progress.disable and 10 * done // total > 10 * (done - 1) // total:
+                say(f"{done} of {total} done", stderr=True)
+
+        yield advance
+
+
+def needs_a_look(records: Sequence[Record]) -> bool:
+    return any(record.status in _NEEDS_A_LOOK for record in records)
+
+
+def tell_results(lesson: str, records: Sequence[Record]) -> None:
     counts = Counter(record.status for record in records)
     parts = [f"{counts[status]} {status}" for status in get_args(Standing)]
     late = sum(record.late for record in records)
@@ -30,7 +50,6 @@ def tell_results(lesson: str, records: Sequence[Record]) -> bool:
                     say("          " + " ".join(note.split()))
     if unmarked := sum(record.unmarked for record in records):
         say(f"{counted(unmarked, 'written answer')} to mark, with `cogwork mark`.")
-    return any(counts[status] for status in _NEEDS_A_LOOK)
 
 
 def tell_roster(roster: Roster, records: Sequence[Record]) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from cogwork.course.errors import CourseError
-from cogwork.course.files import draft_of
+from cogwork.course.files import drafting
 from cogwork.course.grading.record.assignment import COURSE_ID
 from cogwork.course.grading.record.entry import ROW_FORMAT
 
@@ -21,6 +21,15 @@ _INDEXED = {
     "comment": "notebook_id",
     "submitted_notebook": "assignment_id",
     "submitted_assignment": "student_id",
+}
+_WRITABLE = "Make it and its folder writable, and run the command again."
+_FREE = "Free some disk space, and run the command again: it goes on where it stopped."
+_MENDS = {
+    "READONLY": _WRITABLE,
+    "CANTOPEN": _WRITABLE,
+    "FULL": _FREE,
+    "IOERR": _FREE,
+    "BUSY": "Close any program that has it open, and run the command again.",
 }
 
 
@@ -51,16 +60,20 @@ class EntryRow(_Base):
 
 def connect(path: Path) -> Any:
     """nbgrader's Gradebook in that file, which is made if need be."""
-    if not path.exists():
-        _create(path)
     try:
+        if not path.exists():
+            _create(path)
         _refuse_newer(path)
         return api.Gradebook(_url(path), COURSE_ID)
     except DatabaseError as error:
-        raise CourseError(
-            f"Cannot open {path}: {error.orig}. Close any program that has it open, restore it "
-            "from a backup, or grade into another --out."
-        ) from error
+        raise unusable(path, error) from error
+
+
+def unusable(path: Path, error: DatabaseError) -> CourseError:
+    """SQLite's error in one line, with its mend."""
+    kind = getattr(error.orig, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+    mend = _MENDS.get(kind, "Restore it from a backup, or grade into another --out.")
+    return CourseError(f"Cannot use {path}: {error.orig}. {mend}")
 
 
 def _refuse_newer(path: Path) -> None:
@@ -84,18 +97,15 @@ def _create(path: Path) -> None:
     """nbgrader would make it in many steps, one of which needs the `alembic` program on PATH."""
     from alembic.script import ScriptDirectory
 
-    draft = draft_of(path)
-    draft.unlink(missing_ok=True)
-    engine = create_engine(_url(draft))
-    with engine.begin() as db:
-        db.execute(text("PRAGMA journal_mode = OFF"))
-        db.execute(text("BEGIN"))
-        api.Base.metadata.create_all(db)
-        _Base.metadata.create_all(db)
-        for table, column in _INDEXED.items():
-            db.execute(text(f"CREATE INDEX cogwork_{table} ON {table} ({column})"))
-        db.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)"))
-        version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
-        db.execute(text("INSERT INTO alembic_version VALUES (:version)"), {"version": version})
-    engine.dispose()
-    draft.replace(path)
+    with drafting(path) as draft:
+        draft.unlink(missing_ok=True)
+        with create_engine(_url(draft), poolclass=NullPool).begin() as db:
+            db.execute(text("PRAGMA journal_mode = OFF"))
+            db.execute(text("BEGIN"))
+            api.Base.metadata.create_all(db)
+            _Base.metadata.create_all(db)
+            for table, column in _INDEXED.items():
+                db.execute(text(f"CREATE INDEX cogwork_{table} ON {table} ({column})"))
+            db.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)"))
+            version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+            db.execute(text("INSERT INTO alembic_version VALUES (:version)"), {"version": version})

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from cogwork.checks.verdict import Verdict
 from cogwork.course.grading.model import Person, Standing
 
 # Of the JSON in the gradebook's own rows. Raise it with any change, and go on reading the old.
-ROW_FORMAT = 1
+ROW_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,8 @@ class Result:
     """What came of one submission.
 
     `fingerprint` stands for all that went into it ("" to have it tried again), and `edition` for
-    the version of the lesson's exercises.
+    the version of the lesson's exercises. `doubts` and `causes` are as `scoring.Scored` has them.
+    `setback` says why a file handed in since then has not replaced this result.
     """
 
     person: Person
@@ -28,6 +29,20 @@ class Result:
     answers: Mapping[str, str] = field(default_factory=dict)
     verdicts: Mapping[str, Verdict] = field(default_factory=dict)
     pictures: Mapping[str, str] = field(default_factory=dict)
+    doubts: tuple[str, ...] = ()
+    causes: Mapping[str, str] = field(default_factory=dict)
+    setback: str = ""
+
+    def outweighs(self, later: "Result") -> bool:
+        """Whether this score stands against a later file that is unreadable, or has no answers."""
+        emptied = any(self.answers.values()) and not any(later.answers.values())
+        return self.status != "failed" and (later.status == "failed" or emptied)
+
+    def despite(self, later: "Result") -> "Result":
+        """This result, flagged with what was wrong with the later file."""
+        why = " ".join(later.notes)
+        setback = f"The earlier score is kept, since the latest file could not replace it. {why}"
+        return replace(self, fingerprint="", setback=setback)
 
     def whole_answer(self, exercise: str) -> str:
         """What a mark is given to: the text, and a digest of any pictures pasted into it."""
@@ -59,9 +74,9 @@ class HandMark:
 class Entry:
     """A result, and the marker's work around it.
 
-    `shelf` has the marks, oldest first, whose answers are not in the result: should such an
-    answer come back, so does its mark. `doubts` has, by exercise, what the marker should look at.
-    `seen` has the answers last scored, which outlast a failure.
+    `shelf` has marks given to answers that the student has since changed, oldest first. If such
+    an answer comes back, so does its mark. `doubts` has, by exercise, what the marker should look
+    at. `seen` has the answers as they were when last scored.
     """
 
     result: Result
@@ -77,6 +92,7 @@ class Entry:
         data = json.loads(text)
         result = data["result"]
         result["person"], result["notes"] = Person(**result["person"]), tuple(result["notes"])
+        result["doubts"] = tuple(result.get("doubts", ()))
         result["verdicts"] = {
             exercise: Verdict.from_stored(verdict)
             for exercise, verdict in result["verdicts"].items()

@@ -2,19 +2,18 @@
 
 import hashlib
 import json
+import site
 import sys
 from collections.abc import Container, Iterable, Iterator
-from importlib.metadata import version
+from pathlib import Path
 
 from nbformat import NotebookNode
 
 from cogwork.course.authoring.masters import EXERCISES_FILE
-from cogwork.course.files import PACKAGE, course_files
+from cogwork.course.files import PACKAGE
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.limits import Limits
 from cogwork.course.grading.model import Submission, Ungradable
-
-_LIBRARIES = ("numpy", "scipy", "sympy", "pint", "ipython")
 
 
 def of_exercises(lesson: Lesson) -> str:
@@ -29,17 +28,16 @@ def of_exercises(lesson: Lesson) -> str:
 
 def of_grader(lesson: Lesson, limits: Limits) -> str:
     """Changes with anything, other than the submission, on which a result depends."""
-    files = [lesson.folder / name for name in course_files(lesson.folder)]
-    code = sorted(PACKAGE.rglob("*.py"))
-    names = [path.name for path in files]
-    settings = [limits, lesson.blank, names, sys.version, *map(version, _LIBRARIES)]
-    return _digest([*settings, *(path.read_bytes() for path in files + code)])
+    sources = [lesson.folder / f"{lesson.name}.ipynb", lesson.folder / EXERCISES_FILE]
+    sources += sorted(PACKAGE.rglob("*.py"))
+    settings = [limits, lesson.blank, [*lesson.files], sys.version, *_versions()]
+    return _digest([*settings, *lesson.files.values(), *(path.read_bytes() for path in sources)])
 
 
 def of_submission(submission: Submission, grader: str) -> str:
     def parts() -> Iterator[object]:
         yield from (grader, submission.person, submission.late, submission.refused)
-        for file in submission.files:
+        for file in submission.files + submission.beside:
             yield file.name
             try:
                 yield file.read()
@@ -56,6 +54,12 @@ def of_pictures(notebook: NotebookNode, exercises: Container[str]) -> dict[str, 
         for cell in notebook.cells
         if cell.id in exercises and cell.get("attachments")
     }
+
+
+def _versions() -> list[str]:
+    """Every installed package: one that a student's answer lacked may have been added since."""
+    folders = filter(Path.is_dir, map(Path, site.getsitepackages()))
+    return sorted(found.name for folder in folders for found in folder.glob("*.dist-info"))
 
 
 def _digest(parts: Iterable[object]) -> str:

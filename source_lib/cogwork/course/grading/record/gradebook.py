@@ -2,19 +2,21 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import api
+from sqlalchemy.exc import DatabaseError
 
 from cogwork.checks.verdict import Status, Verdict
+from cogwork.course.files import draft_of
 from cogwork.course.grading.lesson import Lesson, Task
 from cogwork.course.grading.model import Mark, Record
 from cogwork.course.grading.record.assignment import describe
-from cogwork.course.grading.record.database import EntryRow, LessonRow, connect
+from cogwork.course.grading.record.database import EntryRow, LessonRow, connect, unusable
 from cogwork.course.grading.record.entry import ROW_FORMAT, Entry, HandMark, Result, same_answer
 from cogwork.course.grading.record.workspace import Workspace, student_id
 from cogwork.course.layout import Course
@@ -106,18 +108,25 @@ class Book:
         result = self.result(lesson.name, student)
         if result is None:
             return ""
-        whole = result.status == "failed" or (
-            self._space.autograded(student, lesson.name).exists()
-            and self._notebook(lesson, student) is not None
-        )
-        return result.fingerprint if whole else ""
+        path = self._space.autograded(student, lesson.name)
+        is_written = path.exists() and not draft_of(path).exists()
+        return result.fingerprint if is_written and self._notebook(lesson, student) else ""
 
     def commit(self, lesson: Lesson, result: Result) -> None:
         """Put this result in the place of the student's earlier one."""
         with self._transaction():
             before = self._entry(lesson.name, result.person.student)
             entry = self._shelve(lesson, before) if before else Entry(result)
-            self._store(lesson, replace(entry, result=result))
+            earlier = before.result.causes if before else {}
+            # A cause that the marker has already seen is not raised again, and one that is gone
+            # is dropped.
+            doubts = {
+                exercise: doubt
+                for exercise, doubt in entry.doubts.items()
+                if doubt != earlier.get(exercise) or exercise in result.causes
+            }
+            doubts |= {e: cause for e, cause in result.causes.items() if cause != earlier.get(e)}
+            self._store(lesson, replace(entry, result=result, doubts=doubts))
 
     def records(self, lesson: Lesson) -> list[Record]:
         """Every student's result as it stands, with the marks given by hand."""
@@ -175,7 +184,7 @@ class Book:
             yield task, grades[graded], comments[answer]
 
     def _shelve(self, lesson: Lesson, entry: Entry) -> Entry:
-        """The entry with all the marker's work on its shelf, and only the doubts still open."""
+        """The entry with every mark given by hand moved to its shelf, and only the open doubts."""
         notebook = self._notebook(lesson, entry.result.person.student)
         if notebook is None:
             return entry
@@ -191,31 +200,20 @@ class Book:
 
     def _store(self, lesson: Lesson, entry: Entry) -> None:
         student = entry.result.person.student
-        notebook = self._notebook(lesson, student)
-        if entry.result.status != "failed":
-            entry = self._score(lesson, entry, notebook or self._add_notebook(lesson, student))
-        elif notebook is not None:
-            self._remove(notebook)
+        if entry.result.status != "failed":  # To nbgrader, a submission always has a score.
+            notebook = self._notebook(lesson, student) or self._add_notebook(lesson, student)
+            entry = self._score(lesson, entry, notebook)
         row = EntryRow(lesson=lesson.name, student=student_id(student), content=entry.dumps())
         self._db.merge(row)
 
     def _add_notebook(self, lesson: Lesson, student: str) -> Any:
-        # With no name: Formgrader would put it in its pages as HTML.
+        # The name is left out, since Formgrader would put it in its pages as HTML.
         known = self._db.merge(api.Student(id=student_id(student)))
         cells = self._ids(lesson)
         submission = api.SubmittedAssignment(assignment_id=cells.assignment, student_id=known.id)
         notebook = api.SubmittedNotebook(notebook_id=cells.notebook, assignment=submission)
         self._db.add(notebook)
         return notebook
-
-    def _remove(self, notebook: Any) -> None:
-        """nbgrader has no submission without a score, so a failed one must not be there at all."""
-        student = notebook.assignment.student
-        last = len(student.submissions) == 1
-        for row in (*notebook.grades, *notebook.comments, notebook, notebook.assignment):
-            self._db.delete(row)
-        if last:
-            self._db.delete(student)
 
     def _score(self, lesson: Lesson, entry: Entry, notebook: Any) -> Entry:
         """Set every grade, and take from the shelf the marks that belong to these answers."""
@@ -233,13 +231,14 @@ class Book:
             comment.auto_comment = None if answer else "No response."
 
             unchanged = task.id in entry.seen and same_answer(entry.seen[task.id], answer)
-            doubt = entry.doubts.get(task.id, "") if unchanged else ""
+            doubt = (entry.doubts if unchanged else result.causes).get(task.id, "")
             if kept:
                 doubt = _doubt_about(kept, task, was, grade.auto_score) or doubt
             elif earlier and not unchanged:
-                doubt = (
+                lapsed = (
                     f"the answer has changed, so {earlier[-1]}, given by hand, no longer counts."
                 )
+                doubt = f"{lapsed} {doubt}".strip()
             if doubt:
                 doubts[task.id] = doubt
             unmarked = grade.auto_score is None and grade.manual_score is None
@@ -259,7 +258,8 @@ class Book:
         if notebook is None:
             return replace(record, notes=("It was removed from the gradebook. Grade it again.",))
 
-        marks, doubts = [], [_STALE] if result.edition != edition else []
+        setback = [result.setback] if result.setback else []
+        marks, doubts = [], setback + ([_STALE] if result.edition != edition else [])
         for task, grade, comment in self._rows(lesson, notebook):
             points = grade.auto_score if grade.manual_score is None else grade.manual_score
             if points is not None:
@@ -271,7 +271,18 @@ class Book:
             if task.id in entry.doubts and grade.needs_manual_grade:
                 doubts.append(f"{task.title}: {entry.doubts[task.id]}")
         status = "review" if doubts else result.status
-        return replace(record, status=status, marks=tuple(marks), notes=(*result.notes, *doubts))
+        notes, shown = (*result.notes, *doubts), (*result.doubts, *setback)
+        return replace(record, status=status, marks=tuple(marks), notes=notes, doubts=shown)
+
+
+@contextmanager
+def opened(space: Workspace) -> Iterator[Book]:
+    """The folder's gradebook. A full disk, or any other fault of the file, is a CourseError."""
+    try:
+        with closing(Book(space)) as book:
+            yield book
+    except DatabaseError as error:
+        raise unusable(space.database, error) from error
 
 
 def _automatic(task: Task, result: Result) -> float | None:

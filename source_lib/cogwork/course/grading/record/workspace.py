@@ -3,10 +3,9 @@
 import hashlib
 import re
 import shutil
-import sqlite3
 import unicodedata
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,8 +17,8 @@ from cogwork.course.student.init import copy_missing
 # The tag of cells that only the marker may see.
 RUBRIC = "rubric"
 
-# Also tells a folder of ours from any other.
-_LOCK = ".cogwork-lock"
+_MARK = ".cogwork-lock"  # tells a grading folder from any other
+_LOCK = ".in-use"
 _PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9]+([._-][a-z0-9]+)*")
 _SETTINGS = f"""
 
@@ -89,13 +88,6 @@ class Workspace:
             shutil.rmtree(copy.solutions / lesson)
         copy_missing(course.solutions / lesson, copy.solutions / lesson)
 
-    def forget(self, student: str, lesson: str) -> None:
-        """Remove the files that were made from a student's submission."""
-        self.feedback(student, lesson).unlink(missing_ok=True)
-        for notebook in (self.autograded(student, lesson), self.submitted(student, lesson)):
-            notebook.unlink(missing_ok=True)
-            shutil.rmtree(notebook.parent, ignore_errors=True)
-
 
 def require_usable(out: Path, course: Course, submissions: Path) -> None:
     """Refuse a folder in which grading would harm other files, or nbgrader could not work."""
@@ -105,32 +97,29 @@ def require_usable(out: Path, course: Course, submissions: Path) -> None:
             raise CourseError(f"{out} and {other} overlap. Choose a separate folder for --out.")
     if re.search(r"[*?\[]", str(out)):  # nbgrader reads every path as a pattern.
         raise CourseError(f"nbgrader cannot work in {out}. Choose an --out without *, ? or [.")
-    if out.exists() and not (out / _LOCK).exists() and (out.is_file() or any(out.glob("[!.]*"))):
+    if out.exists() and not (out / _MARK).exists() and (out.is_file() or any(out.glob("[!.]*"))):
         raise CourseError(f"{out} holds other things. Choose a new or empty folder for --out.")
 
 
 @contextmanager
 def hold(out: Path, create: bool = False) -> Iterator[Workspace]:
-    """Have the folder to oneself."""
+    """Lock the folder against other commands. The lock ends with the process, however that ends."""
     space = Workspace(out.resolve())
     if create:
         space.root.mkdir(parents=True, exist_ok=True)
-    elif not ((space.root / _LOCK).exists() and space.database.exists()):
+    elif not ((space.root / _MARK).exists() and space.database.exists()):
         raise CourseError(
             f"Nothing has been graded in {out}. Run `cogwork grade` first, or give its --out."
         )
+    from filelock import FileLock, Timeout
+
+    (space.root / _MARK).touch()
     try:
-        lock = sqlite3.connect(space.root / _LOCK, timeout=0, isolation_level=None)
-    except sqlite3.OperationalError:
-        raise CourseError(f"Cannot write in {out}. Check its permissions.") from None
-    # SQLite's lock works on every system, and ends with the process, however that ends.
-    with closing(lock):
-        try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise CourseError(
-                f"{out} is in use by another `cogwork grade`, `mark` or `export`. "
-                "Stop that one, or let it finish."
-            ) from None
+        held = FileLock(space.root / _LOCK, timeout=0).acquire()
+    except Timeout:
+        raise CourseError(
+            f"{out} is in use by another `cogwork grade`, `mark` or `export`. "
+            "Stop that one, or let it finish."
+        ) from None
+    with held:
         yield space

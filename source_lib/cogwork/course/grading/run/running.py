@@ -1,296 +1,244 @@
-"""Run a rebuilt notebook in a worker, cell by cell, and judge its answers outside that worker."""
+"""Run a rebuilt notebook cell by cell, and judge its answers outside the worker."""
 
 import base64
-import re
-import threading
-from collections.abc import Iterable
+import posixpath
+from collections.abc import Mapping
 from concurrent.futures import CancelledError
-from copy import deepcopy
-from dataclasses import asdict, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_output
 
+from cogwork.checks.judging.forms import judge_form
 from cogwork.checks.judging.judge import judge, judge_unseen
 from cogwork.checks.keys import Data
 from cogwork.checks.probing.probe import question
-from cogwork.checks.schema import ExerciseKey, UnseenKey
+from cogwork.checks.schema import ExerciseKey, FormExercise, UnseenKey
 from cogwork.checks.verdict import Status, Verdict
-from cogwork.course.authoring import masters
-from cogwork.course.files import course_files
 from cogwork.course.grading.lesson import Lesson, Task
-from cogwork.course.grading.limits import KEPT_OUTPUT, Limits
-from cogwork.course.grading.model import ADDED, Run, Ungradable
-from cogwork.course.grading.run.names import bound_and_read
-from cogwork.course.grading.run.sandbox import Sandbox
-from cogwork.course.grading.run.session import Fault, Session
-from cogwork.course.terminal import CONTROL
+from cogwork.course.grading.limits import KEPT_OUTPUT
+from cogwork.course.grading.model import Rebuilt, Run, Ungradable, is_added
+from cogwork.course.grading.rebuild.bindings import ANY_NAME, read_code
+from cogwork.course.grading.run.causes import MACHINE_ERRORS, Causes
+from cogwork.course.grading.run.needed import worth_running
+from cogwork.course.grading.run.replay import OutOfTime, Replay
+from cogwork.course.grading.run.runner import Runner
+from cogwork.course.grading.run.session import Fault, printable
 
-_START_SECONDS = 120
 _HALTS = {
     "exit": "called `exit()`.",
     "input": "called `input()`, which nobody answers when a notebook is graded.",
 }
-_UNPRINTABLE = re.compile(rf"\x1b\[[\d;]*m|{CONTROL.pattern}|[\ud800-\udfff]")
+_UNREACHED = Verdict(Status.SLIP, "Grading stopped before this exercise.", "not reached")
 
 
-class Runner:
-    """Runs a lesson's submissions, each in a fresh process. Several threads may share one.
-
-    `unconfined` is "" if there is a sandbox, and else says why not. The course and the home
-    folder are always hidden; `hidden` adds to them.
-    """
-
-    def __init__(
-        self, lesson: Lesson, limits: Limits | None = None, hidden: Iterable[Path] = ()
-    ) -> None:
-        self.lesson, self.limits = lesson, limits or Limits()
-        solutions = lesson.folder.parent
-        self._sandbox = Sandbox(self.limits, [*hidden, lesson.folder, solutions, solutions.parent])
-        self.unconfined = self._sandbox.unconfined
-        self._greeting = {
-            "do": "start",
-            "limits": asdict(self.limits),
-            "confined": not self.unconfined,
-            "files": _pictures_and_data(lesson.folder),
-            "answers": [p["name"] for task in lesson.tasks.values() for p in task.key["parts"]],
-        }
-        self._lock, self._stopped = threading.Lock(), False
-        self._sessions: set[Session] = set()
-
-    def run(self, notebook: NotebookNode) -> Run:
-        """Raises Ungradable if the lesson cannot even begin, and CancelledError after `stop`."""
-        try:
-            return _Grading(self, deepcopy(notebook)).run()
-        finally:
-            if self._stopped:  # Whatever came of a killed worker is no grade.
-                raise CancelledError
-
-    def stop(self) -> None:
-        """Kill every worker, and start no more."""
-        with self._lock:
-            self._stopped = True
-            for session in self._sessions:
-                session.kill()
-
-    def _open(self) -> Session:
-        with self._lock:
-            if self._stopped:
-                raise CancelledError
-            try:
-                session = Session(self._sandbox, self.limits)
-            except OSError as error:
-                raise Ungradable(f"Python could not be started ({error}). Grade again.") from None
-            self._sessions.add(session)
-        try:
-            session.ask(self._greeting, _START_SECONDS, audit=True)
-        except BaseException as error:
-            self._close(session)
-            if not isinstance(error, Fault):
-                raise
-            said = _text(session.last_words.decode(errors="replace")).strip().rpartition("\n")[2]
-            cause = said or f"it {error.text}"
-            raise Ungradable(f"Python could not be started ({cause}). Grade again.") from None
-        return session
-
-    def _close(self, session: Session) -> None:
-        session.close()
-        with self._lock:
-            self._sessions.discard(session)
+def run(runner: Runner, lesson: Lesson, rebuilt: Rebuilt) -> Run:
+    """Raises Ungradable if the lesson cannot even begin, and CancelledError once stopped."""
+    try:
+        return _Running(runner, lesson, rebuilt).run()
+    finally:
+        if runner.stopped:  # Whatever came of a killed worker is no grade.
+            raise CancelledError
 
 
-class _OutOfTime(Exception):
-    """The submission has used all its time."""
+class _Running:
+    """One notebook's run, from its first cell to its last."""
 
-
-class _Grading:
-    """One notebook's way through as many workers as it takes."""
-
-    def __init__(self, runner: Runner, notebook: NotebookNode) -> None:
-        self.runner, self.limits, self.notebook = runner, runner.limits, notebook
-        self.tasks = {key: task for key, task in runner.lesson.tasks.items() if not task.written}
-        self.blank = {cell.id: cell.source for cell in runner.lesson.blank.cells}
-        self.session: Session | None = None
-        self.spent = 0.0  # by workers that are gone
-        self.history: list[Data] = []  # what a new worker must run to catch up
+    def __init__(self, runner: Runner, lesson: Lesson, rebuilt: Rebuilt) -> None:
+        self.limits, self.saved = runner.limits, rebuilt.saved
+        self.worker = Replay(runner, _setting(lesson, rebuilt))
+        # Shallow copies: only the outputs and counts are written to.
+        self.notebook = NotebookNode(rebuilt.notebook)
+        self.notebook.cells = [NotebookNode(cell) for cell in rebuilt.notebook.cells]
+        self.tasks = {key: task for key, task in lesson.tasks.items() if not task.written}
+        self.blank = {cell.id: cell.source for cell in lesson.blank.cells}
+        self.count, self.student_has_run = 0, False
         self.verdicts: dict[str, Verdict] = {}
         self.stopped: dict[str, Verdict] = {}  # exercises that fail whatever their variables hold
-        self.errors: dict[str, str] = {}
-        self.added_trouble = ""  # in the student's own cells, since the last check
+        self.errors: dict[str, str] = {}  # the error in each exercise's own cell
+        self.added_error = ""  # the error in a cell that the student added since the last check
+        self.attempted: set[str] = set()
+        self.unfinished: set[str] = set()  # exercises whose cell stopped at a `...` left in it
+        self.spoilt = Causes()
+        self.causes: dict[str, str] = {}
         self.notes: list[str] = []
-        self.review = False
 
     def run(self) -> Run:
         cells = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
         for cell in cells:
             cell.update(outputs=[], execution_count=None)
         checks = {task.graded_cell: task for task in self.tasks.values()}
+        doubts = self.worker.doubts
         try:
-            for cell in self._worth_running(cells):
-                if cell.id in checks and not _is_added(cell):
-                    self._check(checks[cell.id], cell)
+            for cell in worth_running(cells, self._is_students):
+                if cell.id in checks and not is_added(cell):
+                    self._check(checks[cell.id])
                 else:
                     self._run_cell(cell)
-        except _OutOfTime:
-            self._doubt(f"The notebook was stopped after {self.limits.total_seconds:g} s in all.")
+        except OutOfTime:
+            doubts.append(f"The notebook was stopped after {self.limits.total_seconds:g} s in all.")
         finally:
-            self._close()
+            self.worker.close()
         if missed := [exercise for exercise in self.tasks if exercise not in self.verdicts]:
-            self._doubt(f"Not checked: {', '.join(missed)}.")
-        unreached = Verdict(Status.SLIP, "Grading stopped before this exercise.", "not reached")
-        verdicts = {key: self.verdicts.get(key, unreached) for key in self.tasks}
-        return Run(self.notebook, verdicts, tuple(dict.fromkeys(self.notes)), self.review)
+            doubts.append(f"Not checked: {', '.join(missed)}.")
+        verdicts = {key: self.verdicts.get(key, _UNREACHED) for key in self.tasks}
+        notes = tuple(dict.fromkeys(self.notes))
+        return Run(self.notebook, verdicts, notes, tuple(doubts), self.causes, set(self.errors))
 
     def _is_students(self, cell: NotebookNode) -> bool:
-        return _is_added(cell) or cell.id in self.tasks
-
-    def _worth_running(self, cells: list[NotebookNode]) -> list[NotebookNode]:
-        """All but the lesson's checklists, and those pictures whose variables no student reads."""
-        kept: list[NotebookNode] = []
-        wanted: set[str] = set()
-        for cell in reversed(cells):
-            theirs, (bound, read) = self._is_students(cell), bound_and_read(cell.source)
-            checklist = masters.checklist_source(cell.id.removesuffix("-checklist"))
-            picture = masters.DRAWING_TAGS.intersection(cell.metadata.get("tags", ()))
-            if not theirs and (cell.source == checklist or (picture and not bound & wanted)):
-                continue
-            wanted = (wanted | read if theirs else wanted) - bound
-            kept.append(cell)
-        return kept[::-1]
+        return is_added(cell) or cell.id in self.tasks
 
     def _run_cell(self, cell: NotebookNode) -> None:
         theirs = self._is_students(cell)
+        if cell.id in self.tasks and cell.source != self.blank[cell.id]:
+            self.attempted.add(cell.id)
+        self.student_has_run |= theirs
         request = {"do": "run", "source": cell.source, "role": "student" if theirs else "lesson"}
         try:
-            reply = self._ask(request, audit=theirs)
+            reply = self.worker.run(request)
         except Fault as fault:
-            return self._failed(cell, fault)
-        self.history.append(request)
-        cell.execution_count = len(self.history)
-        if output := _text(reply.get("output"), KEPT_OUTPUT):
-            cell.outputs.append(new_output("stream", name="stdout", text=output))
-        if (halt := _text(reply.get("halt"))) in _HALTS:
-            self._failed(cell, Fault(halt, _HALTS[halt]))
-        elif error := _text(reply.get("error")):
-            self._failed(cell, Fault("error in cell", f"stopped with {error}"), fatal=False)
+            return self._lost(cell, fault)
+        cell.execution_count = self.count = self.count + 1
+        if output := printable(reply.get("output"), KEPT_OUTPUT):
+            cell.outputs.append(NotebookNode(output_type="stream", name="stdout", text=output))
 
-    def _failed(self, cell: NotebookNode, fault: Fault, fatal: bool = True) -> None:
-        """After an ordinary error, which is not `fatal`, the variables set so far still count."""
-        _show_error(cell, f"This cell {fault.text}")
-        if _is_added(cell):
-            self.added_trouble = f"A cell that you added above {fault.text}"
-            if fatal:
-                self.notes.append(f"An added cell {fault.text}")
-        elif cell.id not in self.tasks:
-            text = f"The lesson's own cell {cell.id} {fault.text}"
-            if all(request["role"] == "lesson" for request in self.history):
-                raise Ungradable(f"{text} No code of the student's had run.")
-            self._doubt(text)
-        elif fatal:
-            self.stopped[cell.id] = Verdict(Status.SLIP, f"Your cell {fault.text}", fault.name)
-            self.notes.append(f"The answer to {cell.id} {fault.text}")
-        elif cell.source != self.blank[cell.id]:
+        unset = self._skipped(cell, reply.get("skipped"))
+        if (halt := printable(reply.get("halt"))) in _HALTS:
+            self._stopped(cell, Fault(halt, _HALTS[halt]))
+        if error := printable(reply.get("error")):
+            text = f"stopped with {error}"
+            self._failed(cell, text)
+            if reply.get("placeholder"):
+                self.unfinished.add(cell.id)
+            if not theirs or cell.id in self.saved.finished:
+                unset = self._all_names(cell, text) | unset
+        self.spoilt.ran(cell.source, unset)
+
+    def _skipped(self, cell: NotebookNode, skipped: Any) -> dict[str, str]:
+        """Note the statements that this machine could not run. Return the names left unset."""
+        unset: dict[str, str] = {}
+        match skipped:
+            case [[first, _], *_]:
+                text = f"has a line that cannot run here, and was skipped ({printable(first)})."
+                self.notes.append(f"{self._name(cell)} {text}")
+                _show_error(cell, f"This cell {text}")
+        for statement in skipped if isinstance(skipped, list) else ():
+            match statement:
+                case [str(error), [*names]] if cell.id not in self.saved.failed:
+                    cause = f"{self._name(cell)} could not run here ({printable(error)})."
+                    unset = dict.fromkeys(map(printable, names), cause) | unset
+        return unset
+
+    def _lost(self, cell: NotebookNode, fault: Fault) -> None:
+        """The cell killed its worker, or passed a limit, so nothing that it set is left."""
+        self._stopped(cell, fault)
+        if fault.name != "exit" and cell.id not in self.saved.failed:
+            self.spoilt.ran(cell.source, self._all_names(cell, fault.text))
+
+    def _stopped(self, cell: NotebookNode, fault: Fault) -> None:
+        self._failed(cell, fault.text)
+        if self._is_students(cell):
+            self.notes.append(f"{self._name(cell)} {fault.text}")
+        if cell.id in self.tasks:
+            self.stopped[cell.id] = Verdict(Status.SLIP, "", fault.name)
             self.errors[cell.id] = f"Your cell {fault.text}"
+            if fault.name != "exit" and cell.id not in self.saved.failed:
+                self.causes[cell.id] = f"{self._name(cell)} {fault.text}"
 
-    def _check(self, task: Task, cell: NotebookNode) -> None:
+    def _failed(self, cell: NotebookNode, text: str) -> None:
+        _show_error(cell, f"This cell {text}")
+        if is_added(cell):
+            self.added_error = f"A cell that you added above {text}"
+        elif cell.id in self.attempted:
+            self.errors.setdefault(cell.id, f"Your cell {text}")
+        elif cell.id not in self.tasks:
+            if not self.student_has_run:
+                raise Ungradable(f"{self._name(cell)} {text} No code of the student's had run.")
+            self.notes.append(f"{self._name(cell)} {text}")
+
+    def _all_names(self, cell: NotebookNode, text: str) -> dict[str, str]:
+        code = read_code(cell.source)
+        names = code.sets | code.alters or {ANY_NAME}
+        return dict.fromkeys(sorted(names), f"{self._name(cell)} {text}")
+
+    def _name(self, cell: NotebookNode) -> str:
+        if is_added(cell):
+            return "An added cell"
+        return ("The answer to " if cell.id in self.tasks else "The lesson's own cell ") + cell.id
+
+    def _check(self, task: Task) -> None:
         verdict = self.stopped.get(task.id) or self._judge(task)
-        trouble = [self.errors.get(task.id, ""), "" if verdict.passed else self.added_trouble]
-        if trouble[0] and verdict.status is Status.UNTRIED and "'ellipsis'" not in trouble[0]:
+        error, failed = self.errors.get(task.id, ""), not verdict.accepted
+        if error and verdict.status is Status.UNTRIED and task.id not in self.unfinished:
             verdict = Verdict(Status.SLIP, "", "error in cell")
-        message = "\n".join(filter(None, [verdict.message, *trouble]))
-        verdict = replace(verdict, message=_text(message, KEPT_OUTPUT))
-        self.verdicts[task.id], self.added_trouble = verdict, ""
-        if verdict.passed:
-            cell.outputs.append(new_output("stream", name="stdout", text=verdict.text()))
-        else:
-            _show_error(cell, verdict.text())
-
-        request = {"do": "run", "source": "", "role": "check"}
-        if self.session:
-            try:
-                self._ask(request)
-            except Fault as fault:
-                self._doubt(f"After {task.id}, something left running {fault.text}")
-        self.history.append(request)
+        names = (part["name"] for part in task.key["parts"])
+        if failed and task.id in self.attempted and (cause := self.spoilt.of(names)):
+            self.causes.setdefault(task.id, cause)
+        lines = [verdict.message, error, self.added_error if failed else ""]
+        message = printable("\n".join(filter(None, lines)), KEPT_OUTPUT)
+        self.verdicts[task.id], self.added_error = replace(verdict, message=message), ""
+        try:
+            self.worker.run({"do": "run", "source": "", "role": "check"})
+        except Fault as fault:
+            self.worker.doubts.append(f"After {task.id}, something left running {fault.text}")
 
     def _judge(self, task: Task) -> Verdict:
-        def seen(key: ExerciseKey | UnseenKey, unseen: bool) -> Any:
-            questions = [question(part) for part in key["parts"]]
-            request = {"do": "probe", "questions": questions, "unseen": unseen}
-            return self._ask(request, audit=key["parts"][0]["kind"] == "function").get("seen")
-
         try:
-            verdict = judge(task.key, seen(task.key, unseen=False))
+            seen = self._probe(task.key, unseen=False)
+            if task.key.get("form_only"):
+                verdict = judge_form(cast(FormExercise, task.key), seen)
+            else:
+                verdict = judge(task.key, seen)
             if verdict.passed and task.unseen:
-                hidden = judge_unseen(task.unseen, seen(task.unseen, unseen=True))
+                hidden = judge_unseen(task.unseen, self._probe(task.unseen, unseen=True))
                 return verdict if hidden.passed else hidden
-            return verdict
         except Fault as fault:
-            self.notes.append(f"When checked, the answer to {task.id} {fault.text}")
+            self.notes.append(note := f"When checked, the answer to {task.id} {fault.text}")
+            if fault.name != "exit":
+                self.causes[task.id] = note
             return Verdict(Status.SLIP, f"When checked, your answer {fault.text}", fault.name)
+        if not verdict.accepted and (errors := _errors_in(seen)):
+            self.errors.setdefault(task.id, "")
+            if errors & MACHINE_ERRORS:
+                self.causes[task.id] = "The function needs something that is not here."
+            elif "NameError" in errors and (cause := self.spoilt.first()):
+                self.causes[task.id] = cause
+        return verdict
 
-    def _ask(self, request: Data, audit: bool = False) -> Data:
-        while self.session is None:
-            self._catch_up()
-        return self._send(self.session, request, audit)
-
-    def _catch_up(self) -> None:
-        """Start a worker and run again the cells that ended, less any that now does not."""
-        self._require_time()
-        self.session = session = self.runner._open()
-        for index, request in enumerate(self.history):
-            try:
-                self._send(session, request, audit=False)
-            except Fault as fault:
-                self._doubt(f"When run a second time, a cell {fault.text}")
-                del self.history[index]
-                return
-
-    def _send(self, session: Session, request: Data, audit: bool) -> Data:
-        self._require_time()
-        try:
-            return session.ask(request, self.limits.cell_seconds, audit)
-        except Fault as fault:
-            self.review |= fault.doubtful
-            self._close()
-            raise
-
-    def _require_time(self) -> None:
-        if self.spent + (self.session.seconds if self.session else 0) > self.limits.total_seconds:
-            raise _OutOfTime
-
-    def _close(self) -> None:
-        if self.session:
-            self.spent += self.session.seconds
-            self.runner._close(self.session)
-            self.session = None
-
-    def _doubt(self, note: str) -> None:
-        self.notes.append(note)
-        self.review = True
+    def _probe(self, key: ExerciseKey | UnseenKey, unseen: bool) -> Any:
+        questions = [question(part) for part in key["parts"]]
+        request = {"do": "probe", "questions": questions, "unseen": unseen}
+        return self.worker.ask(request).get("seen")
 
 
-def _is_added(cell: NotebookNode) -> bool:
-    return ADDED in cell.metadata.get("tags", ())
+def _errors_in(seen: Any) -> set[str]:
+    """The kinds of error that a student's functions raised when they were probed."""
+    kinds: set[str] = set()
+    for one in seen if isinstance(seen, list) else ():
+        match one:
+            case {"slip": {"error": [*names]}}:
+                kinds.update(map(printable, names))
+    return kinds
+
+
+def _setting(lesson: Lesson, rebuilt: Rebuilt) -> Data:
+    """What a worker needs first. Its folders are laid out as in a student's copy of the course."""
+    folder = f"work/{lesson.name}"
+
+    def placed(files: Mapping[str, bytes]) -> dict[str, str]:
+        return {
+            posixpath.normpath(f"{folder}/{name}"): base64.b64encode(content).decode()
+            for name, content in files.items()
+        }
+
+    return {
+        "folder": folder,
+        "files": placed(lesson.files),
+        "own_files": placed(rebuilt.own_files),
+        "answers": [part["name"] for task in lesson.tasks.values() for part in task.key["parts"]],
+    }
 
 
 def _show_error(cell: NotebookNode, text: str) -> None:
-    # nbgrader gives no points to a test cell that has an error among its outputs.
-    cell.outputs.append(new_output("error", ename="NotPassed", evalue=text, traceback=[text]))
-
-
-def _text(untrusted: Any, limit: int = 500) -> str:
-    """Text from a worker, short and fit for a terminal or a file."""
-    if not isinstance(untrusted, str):
-        return ""
-    return _UNPRINTABLE.sub("", untrusted[:limit]) + ("…" if len(untrusted) > limit else "")
-
-
-def _pictures_and_data(folder: Path) -> dict[str, str]:
-    return {
-        name.as_posix(): base64.b64encode((folder / name).read_bytes()).decode()
-        for name in course_files(folder)
-        if name.suffix.lower() in masters.PICTURES_AND_DATA
-    }
+    output = NotebookNode(output_type="error", ename="NotPassed", evalue=text, traceback=[text])
+    cell.outputs.append(output)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import cogwork
 from cogwork.course.grading.limits import MIB, Limits
+from cogwork.course.grading.run import obstacles
 from cogwork.course.grading.run.keeper import MARK
 
 _PACKAGE = Path(cogwork.__file__).parent
@@ -26,7 +27,7 @@ _SYSTEM = (
 )
 _SCRATCH = "/scratch"
 _PROC = ["--proc", "/proc", "--remount-ro", "/proc"]
-# Strictest first. A container often forbids the one or the other.
+# Options to try, the strictest first: a container may forbid nested namespaces or a new /proc.
 _EXTRAS: tuple[list[str], ...] = (["--unshare-user", "--disable-userns", *_PROC], _PROC, [])
 
 
@@ -69,10 +70,10 @@ class Sandbox:
 
     def _try_bubblewrap(self) -> str:
         if sys.platform != "linux":
-            return "bubblewrap runs only on Linux"
+            return obstacles.NOT_LINUX
         beside = shutil.which("bwrap", path=Path(sys.executable).parent)
         programs = dict.fromkeys(filter(None, [shutil.which("bwrap"), beside]))
-        trouble = "bubblewrap is not installed"
+        trouble = obstacles.MISSING
         for program in programs:
             for extras in _EXTRAS:
                 self._bwrap = [program, *extras]
@@ -85,12 +86,12 @@ class Sandbox:
                         timeout=600,
                     )
                 except (OSError, subprocess.TimeoutExpired) as error:
-                    said = type(error).__name__
+                    said = f"bwrap: {type(error).__name__}"
                 else:
                     if tried.returncode == 0:
                         return ""
                     said = tried.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-                trouble = f"bubblewrap (0.8 or newer is needed) does not work here: {said}"
+            trouble = obstacles.explain(program, said)
         return trouble
 
     def _confine(self, command: list[str]) -> list[str]:
@@ -124,6 +125,8 @@ class Sandbox:
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "MPLBACKEND": "Agg",
+            "NUMBA_THREADING_LAYER": "workqueue",  # OpenMP does not survive a fork.
+            "PIP_NO_INDEX": "1",  # A cell's `pip install` fails at once, and changes nothing.
             **{name: os.environ[name] for name in kept if name in os.environ},
         }
 

@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import re
 import secrets
 import shutil
 import sys
@@ -19,18 +20,29 @@ from cogwork.checks.keys import Data
 from cogwork.course.grading.limits import MAX_REPLY_BYTES, MIB, Limits
 from cogwork.course.grading.run.keeper import descendants, kill_descendants
 from cogwork.course.grading.run.sandbox import Sandbox
+from cogwork.course.terminal import CONTROL
 
-_LOOK_SECONDS = 0.15
+_UNPRINTABLE = re.compile(rf"\x1b\[[\d;]*m|{CONTROL.pattern}|[\ud800-\udfff]")
+_LOOK_SECONDS = 0.3
+# A look at the limits costs more than most cells do, and none can be passed in less time than this.
+_BRIEF_SECONDS = 0.01
 _KILLED = (-9, 128 + 9)
 _BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 class Fault(Exception):
-    """The worker is lost. `text` follows "The cell"; with `doubtful`, the machine may be why."""
+    """The worker is lost. `text` finishes a sentence that begins "The cell"."""
 
-    def __init__(self, name: str, text: str, doubtful: bool = False) -> None:
+    def __init__(self, name: str, text: str) -> None:
         super().__init__(text)
-        self.name, self.text, self.doubtful = name, text, doubtful
+        self.name, self.text = name, text
+
+
+def printable(untrusted: Any, limit: int = 500) -> str:
+    """Text from a worker, short and fit for a terminal or a file."""
+    if not isinstance(untrusted, str):
+        return ""
+    return _UNPRINTABLE.sub("", untrusted[:limit]) + ("…" if len(untrusted) > limit else "")
 
 
 class Session:
@@ -59,11 +71,11 @@ class Session:
             thread.daemon = True
             thread.start()
 
-    def ask(self, request: Data, seconds: float, audit: bool = False) -> Data:
-        """The reply, or a Fault. With `audit`, even a quick reply has the limits looked at."""
+    def ask(self, request: Data, seconds: float) -> Data:
+        """The reply, or a Fault. The limits are checked while waiting, and after."""
         request_id, self._printed = secrets.token_hex(8), 0
         self._requests.put(json.dumps({"id": request_id, **request}).encode() + b"\n")
-        deadline, waited = self.seconds + seconds, 0.0
+        deadline, waited, sent = self.seconds + seconds, 0.0, time.monotonic()
         while True:
             began = time.monotonic()
             with suppress(queue.Empty):
@@ -77,9 +89,9 @@ class Session:
             if self.seconds > deadline:
                 raise Fault("time limit", f"ran for over {seconds:g} s. Does a loop never end?")
             if waited > seconds * self._limits.patience:
-                raise Fault("time limit", "did not end in time on a busy machine.", doubtful=True)
+                raise Fault("time limit", "did not end in time on a busy machine.")
         reply = self._read(line, request_id)
-        if audit:
+        if time.monotonic() - sent > _BRIEF_SECONDS:
             self._look(0)
         return reply
 
@@ -138,7 +150,7 @@ class Session:
         code = self._process.returncode
         if code in _KILLED:
             text = "was killed, perhaps because the machine ran out of memory."
-            return Fault("crash", text, doubtful=True)
+            return Fault("crash", text)
         if code is not None and 0 <= code <= 128:
             return Fault("exit", "made Python exit.")
         return Fault("crash", "crashed Python.")

@@ -13,27 +13,21 @@ import json
 import os
 import sys
 import threading
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NoReturn
-
-from IPython.core.displayhook import DisplayHook
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
 
 from cogwork import checks
 from cogwork.checks import notebook
 from cogwork.checks.keys import Data
+from cogwork.checks.probing.calling import is_placeholder
 from cogwork.checks.probing.probe import probe
 from cogwork.checks.schema import Question, Seen
 from cogwork.course.grading.limits import KEPT_OUTPUT, MIB, Limits
-from cogwork.course.grading.run.names import Imports
-
-
-class NoKeyboard(EOFError):
-    """What `input()` raises."""
+from cogwork.course.grading.run.names import Names
+from cogwork.course.grading.run.shell import NoKeyboard, describe, new_shell
 
 
 class _Output(io.TextIOBase):
@@ -60,25 +54,6 @@ class _Output(io.TextIOBase):
 
     def reconfigure(self, **_: Any) -> None:
         pass
-
-
-class _Result(DisplayHook):
-    def write_output_prompt(self) -> None:
-        pass
-
-
-class _Shell(InteractiveShell):
-    def showtraceback(self, *_: Any, **__: Any) -> None:
-        """The reply has the error. IPython's own account of it is slow to make."""
-
-    def showsyntaxerror(self, *_: Any, **__: Any) -> None:
-        pass
-
-    def enable_gui(self, gui: Any = None) -> None:
-        pass
-
-    def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:
-        return None, "agg"
 
 
 def _ignore(*_: Any, **__: Any) -> None:
@@ -117,86 +92,103 @@ class _Worker:
         self.reply(fault="output")
         os._exit(0)  # An exception could be caught.
 
-    def start(self, limits: Data, confined: bool, files: Data, answers: list[str]) -> None:
-        for name, content in files.items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(base64.b64decode(content))
+    def start(
+        self,
+        limits: Data,
+        confined: bool,
+        folder: str,
+        files: Data,
+        own_files: Data,
+        answers: list[str],
+    ) -> None:
+        _lay_out(folder, files, own_files)
         self.output.limit = limits["output_mb"] * MIB
         _restrict(Limits(**limits), confined)
 
-        config = Config()
-        config.HistoryManager.enabled = False
-        config.InteractiveShell.display_page = True
-        self.shell = _Shell.instance(config=config, displayhook_class=_Result)
-        self.shell.display_formatter.active_types = ["text/plain"]  # type: ignore[union-attr]
-        self.names = self.shell.user_ns
-        for names in (vars(checks), vars(notebook), self.names):
+        self.shell = new_shell()
+        self.namespace = self.shell.user_ns
+        for names in (vars(checks), vars(notebook), self.namespace):
             names.update(check=_ignore, nudge=_ignore, checklist=_ignore)
-        for names in (vars(builtins), self.names):
+        for names in (vars(builtins), self.namespace):
             names.update(exit=sys.exit, quit=sys.exit)
         builtins.input = getpass.getpass = _no_keyboard
-        sys.path.append("")
-        self.imports = Imports(self.names, answers)
+        sys.path.append("")  # Last, so that the student's modules come after every installed one.
+        self.names = Names(self.namespace, answers)
         self.reply()
 
     def run(self, source: str, role: str) -> None:
         if role == "check":
-            self.names["check"] = _ignore  # as the import in a test cell does
-            self.imports.after_check()
+            self.namespace["check"] = _ignore  # as the import in a test cell does
+            self.names.after_check()
             return self.reply()
-        if role == "lesson":
-            self.imports.before_lesson_cell()
-        else:
-            self.imports.before_student_cell(source)
-        result = self.shell.run_cell(source, store_history=True)
-        if role == "lesson":
-            self.imports.after_lesson_cell(source)
-        else:
-            self.imports.after_student_cell()
+        lessons = role == "lesson"
+        self.shell.skipped = None if lessons else []
+        with (self.names.for_lesson if lessons else self.names.for_student)(source):
+            result = self.shell.run_cell(source, store_history=True)
 
         error = result.error_before_exec or result.error_in_exec
         if isinstance(error, MemoryError):
             return self.reply(fault="memory")
-        halt = {SystemExit: "exit", NoKeyboard: "input"}.get(type(error))
-        self.reply(output=self.output.kept, error=_describe(error) if error else "", halt=halt)
+        skipped = self.shell.skipped or []
+        asked = any(isinstance(failure, NoKeyboard) for failure, _ in skipped)
+        exited = isinstance(error, SystemExit)
+        self.reply(
+            output=self.output.kept,
+            skipped=[[describe(failure), sorted(names)] for failure, names in skipped],
+            halt="exit" if exited else "input" if asked else "",
+            error=describe(error) if error and not exited else "",
+            placeholder=error is not None and is_placeholder(error),
+        )
 
     def probe(self, questions: list[Question], unseen: bool) -> None:
         def look() -> list[Seen]:
-            return [probe(question, self.names) for question in questions]
+            return [probe(question, self.namespace) for question in questions]
 
-        self.imports.before_probe()
-        if not unseen or sys.platform != "linux" or threading.active_count() > 1:
-            return self.reply(seen=look())
+        self.names.before_probe()
         # In a copy of this process, no variable can keep unseen inputs for a later cell to print.
-        reading, writing = os.pipe()
-        if (child := os.fork()) == 0:
-            try:
-                self.pid = os.getpid()
-                with os.fdopen(writing, "w") as pipe:
-                    json.dump(look(), pipe)
-            finally:
-                os._exit(0)
-        os.close(writing)
-        with os.fdopen(reading) as pipe:
-            seen = pipe.read()
-        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        if code or not seen:
-            os._exit(128 - code if code < 0 else code)
-        self.reply(seen=json.loads(seen))
+        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        self.reply(seen=(_in_a_copy(look) if unseen and can_fork else None) or look())
 
 
-def _describe(error: BaseException) -> str:
-    try:
-        text = str(error.msg if isinstance(error, SyntaxError) else error)
-    except Exception:
-        text = ""
-    lines = [
-        number
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") == "__main__" and "<ipython" in frame.f_code.co_filename
-    ]
-    line = lines[0] if lines else getattr(error, "lineno", None)
-    return f"{type(error).__name__}{f' in line {line}' if line else ''}: {text[:300]}".rstrip(": ")
+def _in_a_copy(look: Callable[[], list[Seen]]) -> list[Seen] | None:
+    """What `look` returns in a fork of this process, or None if the fork does not survive it."""
+    reading, writing = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            with os.fdopen(writing, "w") as pipe:
+                json.dump(look(), pipe)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with os.fdopen(reading) as pipe:
+        seen = pipe.read()
+    _, status = os.waitpid(child, 0)
+    return json.loads(seen) if seen and not status else None
+
+
+def _lay_out(folder: str, files: Data, own_files: Data) -> None:
+    """Write the files and enter the notebook's folder. The student's own replace nothing."""
+    for name, content in files.items():
+        _write(Path(name), content)
+    for name, content in own_files.items():
+        if not _hides_a_package(Path(name), Path(folder)):
+            with suppress(OSError, ValueError):  # Its name is taken, or is not allowed here.
+                _write(Path(name), content)
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    os.chdir(folder)
+
+
+def _write(path: Path, content: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("xb") as file:
+        file.write(base64.b64decode(content))
+
+
+def _hides_a_package(path: Path, folder: Path) -> bool:
+    """Whether the file is, or lies in, a module named like one that is installed."""
+    top = path.relative_to(folder if path.is_relative_to(folder) else folder.parent).parts[0]
+    name = top.removesuffix(".py")
+    return path.suffix == ".py" and name.isidentifier() and find_spec(name) is not None
 
 
 def _restrict(limits: Limits, confined: bool) -> None:

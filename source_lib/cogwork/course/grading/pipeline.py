@@ -1,0 +1,134 @@
+"""`cogwork grade`, as a list of stages. Read STAGES, at the end, first."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cogwork.course.authoring import masters, proof
+from cogwork.course.authoring.sources import read_lesson, refuse_to
+from cogwork.course.errors import CourseError
+from cogwork.course.grading.batch import Batch
+from cogwork.course.grading.collect.intake import collect
+from cogwork.course.grading.export import exports, summary
+from cogwork.course.grading.export.publishing import publish
+from cogwork.course.grading.lesson import Lesson
+from cogwork.course.grading.model import Submission
+from cogwork.course.grading.platforms.roster import Roster, read_roster
+from cogwork.course.grading.rebuild.survey import refuse_other_lesson
+from cogwork.course.grading.record.gradebook import Book, opened
+from cogwork.course.grading.record.workspace import Workspace, hold
+from cogwork.course.grading.run.runner import Runner
+from cogwork.course.layout import Course
+from cogwork.course.terminal import counted, say
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the instructor asked for. `name` is the lesson's, and `handed_in` the folder or zip."""
+
+    course: Course
+    name: str
+    handed_in: Path
+    out: Path
+    jobs: int
+    roster: Path | None = None
+    fill: Path | None = None
+    column: str | None = None
+    require_sandbox: bool = False
+
+
+@dataclass
+class _Job:
+    """What the stages hand on, in the order in which they make it."""
+
+    request: Request
+    runner: Runner
+    closing: ExitStack
+    roster: Roster | None = field(init=False)
+    submissions: list[Submission] = field(init=False)
+    lesson: Lesson = field(init=False)
+    space: Workspace = field(init=False)
+    book: Book = field(init=False)
+    unchanged: int = field(init=False)
+    exported: exports.Exported = field(init=False)
+
+
+def grade(request: Request, runner: Runner) -> bool:
+    """Grade one lesson for a class, and return whether anyone needs a look."""
+    with ExitStack() as closing:
+        closing.callback(runner.stop)
+        job = _Job(request, runner, closing)
+        for stage in STAGES:
+            stage(job)
+    return summary.needs_a_look(job.exported.records[request.name])
+
+
+def _read_inputs(job: _Job) -> None:
+    request = job.request
+    job.roster = read_roster(request.roster) if request.roster else None
+    job.submissions = job.closing.enter_context(collect(request.handed_in))
+    job.lesson = read_lesson(request.course, request.name)
+
+
+def _check_sandbox(job: _Job) -> None:
+    if not (why := job.runner.unconfined):
+        return
+    if job.request.require_sandbox:
+        raise CourseError(f"Nothing was graded, since there is no sandbox: {why}")
+    warning = f"Grading is unconfined, so students' code runs with your own rights: {why}"
+    say(warning, "yellow", stderr=True)
+
+
+def _refuse_other_lesson(job: _Job) -> None:
+    has_scores = Workspace(job.request.out).database.exists()
+    if len(job.submissions) > 1 or has_scores:
+        refuse_other_lesson(job.lesson, job.submissions, job.request.handed_in)
+
+
+def _prove_master(job: _Job) -> None:
+    master = masters.read_master(job.request.course.master(job.lesson.name))
+    refuse_to("graded", proof.faults(job.runner, job.lesson, master))
+
+
+def _open_gradebook(job: _Job) -> None:
+    job.space = job.closing.enter_context(hold(job.request.out, create=True))
+    job.book = job.closing.enter_context(opened(job.space))
+    job.space.take_lesson(job.request.course, job.lesson.name)
+
+
+def _score_and_record(job: _Job) -> None:
+    batch = Batch(job.space, job.book, job.lesson, job.runner)
+    with summary.counting("Grading", len(job.submissions)) as advance:
+        job.unchanged = batch.grade(job.submissions, job.request.jobs, advance)
+
+
+def _export(job: _Job) -> None:
+    request = job.request
+    job.exported = publish(job.space, job.book, [request.name], request.fill, request.column)
+
+
+def _summarise(job: _Job) -> None:
+    records = job.exported.records[job.lesson.name]
+    if job.unchanged:
+        say(f"{counted(job.unchanged, 'submission')} had not changed since the last run.")
+    summary.tell_results(job.lesson.name, records)
+    here = {submission.person.student for submission in job.submissions}
+    if earlier := sum(record.person.student not in here for record in records):
+        say(f"{counted(earlier, 'result')} from earlier runs kept: not in {job.request.handed_in}.")
+    if job.roster is not None:
+        summary.tell_roster(job.roster, records)
+    summary.tell_files(job.space, job.exported)
+
+
+STAGES: tuple[Callable[[_Job], None], ...] = (
+    _read_inputs,
+    _check_sandbox,
+    _refuse_other_lesson,
+    _prove_master,
+    # Up to here nothing has been written, so a refusal changes nothing.
+    _open_gradebook,
+    _score_and_record,  # each submission through `scoring.score`: rebuild, run, explain
+    _export,
+    _summarise,
+)

@@ -1,0 +1,65 @@
+"""Start and stop the workers in which notebooks run."""
+
+import threading
+from collections.abc import Iterable
+from concurrent.futures import CancelledError
+from dataclasses import asdict
+from pathlib import Path
+
+from cogwork.checks.keys import Data
+from cogwork.course.errors import Ungradable
+from cogwork.course.grading.limits import Limits
+from cogwork.course.grading.run.sandbox import Sandbox
+from cogwork.course.grading.run.session import Fault, Session, printable
+
+_START_SECONDS = 120
+
+
+class Runner:
+    """Gives each notebook a fresh process. Several threads may share one.
+
+    `unconfined` is "" if there is a sandbox, and otherwise says why not. The sandbox hides the
+    home folder, and the paths in `hidden`.
+    """
+
+    def __init__(self, limits: Limits | None = None, hidden: Iterable[Path] = ()) -> None:
+        self.limits = limits or Limits()
+        self._sandbox = Sandbox(self.limits, hidden)
+        self.unconfined = self._sandbox.unconfined
+        self.stopped = False
+        self._lock = threading.Lock()
+        self._sessions: set[Session] = set()
+
+    def open(self, setting: Data) -> Session:
+        """A worker that is ready for cells. `setting` has the lesson's folder, files and names."""
+        with self._lock:
+            if self.stopped:
+                raise CancelledError
+            try:
+                session = Session(self._sandbox, self.limits)
+            except OSError as error:
+                raise Ungradable(f"Python could not be started ({error}). Try again.") from None
+            self._sessions.add(session)
+        start = {"do": "start", "limits": asdict(self.limits), "confined": not self.unconfined}
+        try:
+            session.ask(start | setting, _START_SECONDS)
+        except BaseException as error:
+            self.close(session)
+            if not isinstance(error, Fault):
+                raise
+            said = session.last_words.decode(errors="replace").strip().rpartition("\n")[2]
+            cause = printable(said) or f"it {error.text}"
+            raise Ungradable(f"Python could not be started ({cause}). Try again.") from None
+        return session
+
+    def close(self, session: Session) -> None:
+        session.close()
+        with self._lock:
+            self._sessions.discard(session)
+
+    def stop(self) -> None:
+        """Kill every worker, and start no more."""
+        with self._lock:
+            self.stopped = True
+            for session in self._sessions:
+                session.kill()

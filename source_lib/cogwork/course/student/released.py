@@ -1,0 +1,87 @@
+"""Which lesson a student's notebook is, as far as a student's copy of the course can tell."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, BadKey, read_key
+from cogwork.course.authoring import masters
+from cogwork.course.errors import CourseError
+from cogwork.course.grading.collect.notebooks import MAX_BYTES, parse_notebook
+from cogwork.course.grading.lesson import Lesson, files_of, tasks_of
+from cogwork.course.grading.model import Ungradable
+from cogwork.course.layout import Course
+
+_CHECK_CALL = re.compile(r"""\bcheck\(["'](\d\d)-""")
+
+
+def lesson_of(path: Path) -> Lesson | None:
+    """The lesson from the course around the notebook, or else from a key that lies beside it.
+
+    Failing both, it is taken from the current course. A notebook that is no lesson gives None.
+    """
+    notebook = read_notebook(path)
+    numbers = Counter(_CHECK_CALL.findall("\n".join(cell.source for cell in notebook.cells)))
+    numbers.update(cell.id[:2] for cell in notebook.cells if re.match(r"\d\d-", cell.id))
+    if not numbers:
+        return None
+    ((number, _),) = numbers.most_common(1)
+    lesson = (
+        _from_course(path.parent, number)
+        or _from_own_cells(path.parent, notebook, number)
+        or _from_course(Path.cwd(), number)
+    )
+    if lesson is None:
+        raise CourseError(
+            f"{path.name} is lesson {number}, whose {KEY_FILE} is not here. Put the notebook in "
+            "the course's work/ folder."
+        )
+    return lesson
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """Read a notebook in any Unicode encoding, without its stored outputs."""
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    try:
+        return parse_notebook(data, path.name)
+    except Ungradable as error:
+        raise CourseError(str(error)) from None
+
+
+def _from_course(start: Path, number: str) -> Lesson | None:
+    try:
+        course = Course.find(start)
+        name = course.lesson(number)
+    except CourseError:
+        return None
+    folder = course.lessons / name
+    if not (course.released(name).is_file() and (key := _key_in(folder))):
+        return None
+    return _lesson(name, key, masters.read_master(course.released(name)), files_of(folder, course))
+
+
+def _from_own_cells(folder: Path, notebook: NotebookNode, number: str) -> Lesson | None:
+    """With no copy of the lesson, the notebook's own cells stand in for it, less their answers."""
+    cells = [cell for cell in notebook.cells if cell.id.startswith(f"{number}-")]
+    if not (cells and (key := _key_in(folder))):
+        return None
+    for cell in filter(masters.is_answer, cells):
+        cell.source = ""
+    return _lesson(f"{number}_lesson", key, NotebookNode(notebook, cells=cells), {})
+
+
+def _key_in(folder: Path) -> Path | None:
+    return next(filter(Path.is_file, [folder / KEY_FILE, folder / FORM_FILE]), None)
+
+
+def _lesson(name: str, key: Path, blank: NotebookNode, files: dict[str, bytes]) -> Lesson:
+    try:
+        tasks = tasks_of(blank, read_key(key)["exercises"], {})
+    except BadKey as error:
+        raise CourseError(f"Cannot check: {error}.") from None
+    except KeyError as error:
+        raise CourseError(f"{key} knows no exercise {error}. Get the lesson again.") from None
+    return Lesson(name, masters.lesson_title(blank), key.parent, blank, tasks, files)
