@@ -13,7 +13,7 @@ from sqlalchemy.exc import OperationalError
 from cogwork.course.authoring import masters
 from cogwork.course.files import PICTURES, drafting, replace_file
 from cogwork.course.grading.lesson import Lesson
-from cogwork.course.grading.model import Run, Submission, Ungradable
+from cogwork.course.grading.model import Submission, Ungradable
 from cogwork.course.grading.record import fingerprints
 from cogwork.course.grading.record.autograded import for_marking, rubrics
 from cogwork.course.grading.record.entry import Result
@@ -105,8 +105,7 @@ class Batch:
                 verdicts=scored.verdicts,
                 pictures=fingerprints.of_pictures(scored.notebook, self._lesson.tasks),
             )
-            shown = Run(scored.notebook, scored.verdicts)
-            marking = for_marking(self._lesson, scored.rebuilt, shown, self._rubrics)
+            marking = for_marking(self._lesson, scored, self._rubrics)
             return _Graded(result, _saved(scored.rebuilt.notebook), _saved(marking))
         # A failure has no fingerprint: its cause may lie with this machine, and may pass.
         except Ungradable as error:

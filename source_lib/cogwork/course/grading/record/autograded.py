@@ -12,8 +12,9 @@ from nbformat.v4 import new_markdown_cell, new_output
 
 from cogwork.checks.verdict import Verdict
 from cogwork.course.grading.lesson import Lesson
-from cogwork.course.grading.model import ADDED, Rebuilt, Run
+from cogwork.course.grading.model import ADDED, is_added
 from cogwork.course.grading.record.workspace import RUBRIC
+from cogwork.course.grading.scoring import Scored
 from cogwork.course.pages.rendering import markdown_html
 
 
@@ -30,16 +31,18 @@ def rubrics(lesson: Lesson, master: NotebookNode) -> dict[str, NotebookNode]:
 
 
 def for_marking(
-    lesson: Lesson, rebuilt: Rebuilt, run: Run, rubric_cells: dict[str, NotebookNode]
+    lesson: Lesson, scored: Scored, rubric_cells: dict[str, NotebookNode]
 ) -> NotebookNode:
     """The run notebook, with a verdict under each check and a rubric under each written answer."""
-    verdicts = {lesson.tasks[name].graded_cell: verdict for name, verdict in run.verdicts.items()}
-    notebook, cells = deepcopy(run.notebook), []
+    verdicts = {
+        lesson.tasks[name].graded_cell: verdict for name, verdict in scored.verdicts.items()
+    }
+    notebook, cells = deepcopy(scored.notebook), []
     for cell in notebook.cells:
-        added = ADDED in cell.metadata.get("tags", [])
+        added = is_added(cell)
         if added:
             cell.metadata = {"tags": [ADDED]}
-        if cell.cell_type != "code" and (added or rebuilt.answers.get(cell.id)):
+        if cell.cell_type != "code" and (added or scored.rebuilt.answers.get(cell.id)):
             _make_inert(cell)
         if not added and cell.id in verdicts:
             cell.outputs = [_output(verdicts[cell.id])]
