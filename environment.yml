@@ -11,7 +11,7 @@ dependencies:
   - python>=3.11
   # As in pyproject.toml; a test keeps the two in step.
   - alembic>=1.10
-  - beautifulsoup4>=4.12
+  - beautifulsoup4>=4.14
   - control>=0.10.1
   - filelock>=3.13
   - ipykernel>=6.29

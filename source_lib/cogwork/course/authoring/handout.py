@@ -26,7 +26,7 @@ A Jupyter course on geared mechanisms. You need Python 3.11 or newer. In this fo
 
     python start.py
 
-The first start installs the course, which needs the internet and a few minutes. Every start copies
+The first start installs the course, which needs the internet and about a minute. Every start copies
 new lessons into `work/` and opens JupyterLab there. Your answers are in `work/`, and nowhere else.
 
 ## Hand in

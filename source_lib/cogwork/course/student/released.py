@@ -29,9 +29,9 @@ def lesson_of(path: Path) -> Lesson | None:
         return None
     ((number, _),) = numbers.most_common(1)
     lesson = (
-        _from_course(path.parent, number)
+        _from_course(path.parent, number, path)
         or _from_own_cells(path.parent, notebook, number)
-        or _from_course(Path.cwd(), number)
+        or _from_course(Path.cwd(), number, path)
     )
     if lesson is None:
         raise CourseError(
@@ -51,7 +51,7 @@ def read_notebook(path: Path) -> NotebookNode:
         raise CourseError(str(error)) from None
 
 
-def _from_course(start: Path, number: str) -> Lesson | None:
+def _from_course(start: Path, number: str, worked: Path) -> Lesson | None:
     try:
         course = Course.find(start)
         name = course.lesson(number)
@@ -59,6 +59,8 @@ def _from_course(start: Path, number: str) -> Lesson | None:
         return None
     folder = course.lessons / name
     if not (course.released(name).is_file() and (key := _key_in(folder))):
+        return None
+    if course.released(name).samefile(worked):  # It is no longer blank.
         return None
     return _lesson(name, key, masters.read_master(course.released(name)), files_of(folder, course))
 
