@@ -27,7 +27,7 @@ def test_a_missing_key_is_restored(small_course, open_lab):
     key = small_course.work / LESSON / "practice.key"
     key.unlink()
     assert "Restored" in open_lab()
-    assert key.read_text() == "key\n"
+    assert key.read_text() == (small_course.lessons / LESSON / "practice.key").read_text()
 
 
 @pytest.mark.parametrize("name", ["01_gears.ipynb", "practice.key"])
@@ -46,7 +46,8 @@ def test_a_changed_lesson_is_announced_and_the_advice_works(small_course, open_l
 
 def test_line_endings_and_a_damaged_receipt_are_no_change(small_course, open_lab):
     open_lab()
-    (small_course.lessons / LESSON / "practice.key").write_bytes(b"key\r\n")
+    key = small_course.lessons / LESSON / "practice.key"
+    key.write_bytes(key.read_bytes().replace(b"\n", b"\r\n"))
     assert open_lab() == ""
     (small_course.work / LESSON / ".handed-out.json").write_text("[1")
     assert open_lab() == ""
