@@ -97,7 +97,7 @@ class Function(Measured):
     they are computed. `forbid` lists library functions or modules that the answer may not call.
     """
 
-    inputs: Cases | Callable[[np.random.Generator], tuple[Any, ...]]
+    inputs: Cases | Callable[["np.random.Generator"], tuple[Any, ...]]
     unseen: Cases = ()
     returns: Sequence[str] = ()
     forbid: Sequence[Any] = ()

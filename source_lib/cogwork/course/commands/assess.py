@@ -57,16 +57,21 @@ def grade(
         for path in (course.root, course.solutions, course.work, out, submissions, roster, fill)
         if path
     ]
-    with ThreadPoolExecutor(1) as pool, quick_imports():
-        # Trying the sandbox takes another process, which can run beside the imports.
+    # Trying the sandbox and starting workers take other processes, which run beside the imports.
+    with ThreadPoolExecutor(1) as pool:
         runner = pool.submit(Runner, Limits.given(timeout, memory), private)
-        from cogwork.course.grading import pipeline
+        pool.submit(lambda: runner.result().warm_up())
+        try:
+            with quick_imports():
+                from cogwork.course.grading import pipeline
 
-    request = pipeline.Request(
-        course, name, submissions, out, jobs, roster, fill, column, require_sandbox
-    )
-    if pipeline.grade(request, runner.result()):
-        raise typer.Exit(UNFINISHED)
+            request = pipeline.Request(
+                course, name, submissions, out, jobs, roster, fill, column, require_sandbox
+            )
+            if pipeline.grade(request, runner.result()):
+                raise typer.Exit(UNFINISHED)
+        finally:
+            runner.result().stop()
 
 
 def mark(out: Out = _OUT, no_browser: NoBrowser = False, port: Port = None) -> None:

@@ -57,7 +57,6 @@ class _Job:
 def grade(request: Request, runner: Runner) -> bool:
     """Grade one lesson for a class, and return whether anyone needs a look."""
     with ExitStack() as closing:
-        closing.callback(runner.stop)
         job = _Job(request, runner, closing)
         for stage in STAGES:
             stage(job)

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from cogwork.course.grading.run.sandbox import Sandbox
 from cogwork.course.grading.run.session import Fault, Session, printable
 
 _START_SECONDS = 120
+_MAX_SPARES = 5
 
 
 class Runner:
@@ -26,12 +28,29 @@ class Runner:
         self.limits = limits or Limits()
         self._sandbox = Sandbox(self.limits, hidden)
         self.unconfined = self._sandbox.unconfined
-        self.stopped = False
+        self.stopped = self._needed = False
         self._lock = threading.Lock()
         self._sessions: set[Session] = set()
+        self._spares: list[Session] = []
+
+    def warm_up(self) -> None:
+        """Start spare workers on an idle processor, until the first notebook needs one.
+
+        A sandbox ends with the thread that started it, so this thread must outlive the spares.
+        """
+        with suppress(CancelledError, Ungradable):
+            while not self._needed and len(self._spares) < _MAX_SPARES:
+                self._spares.append(self._greet(self._start(), {"do": "warm"}))
 
     def open(self, setting: Data) -> Session:
         """A worker that is ready for cells. `setting` has the lesson's folder, files and names."""
+        self._needed = True
+        with self._lock:
+            spare = self._spares.pop() if self._spares else None
+        start = {"do": "start", "limits": asdict(self.limits), "confined": not self.unconfined}
+        return self._greet(spare or self._start(), start | setting)
+
+    def _start(self) -> Session:
         with self._lock:
             if self.stopped:
                 raise CancelledError
@@ -40,9 +59,11 @@ class Runner:
             except OSError as error:
                 raise Ungradable(f"Python could not be started ({error}). Try again.") from None
             self._sessions.add(session)
-        start = {"do": "start", "limits": asdict(self.limits), "confined": not self.unconfined}
+        return session
+
+    def _greet(self, session: Session, request: Data) -> Session:
         try:
-            session.ask(start | setting, _START_SECONDS)
+            session.ask(request, _START_SECONDS)
         except BaseException as error:
             self.close(session)
             if not isinstance(error, Fault):
@@ -63,3 +84,5 @@ class Runner:
             self.stopped = True
             for session in self._sessions:
                 session.kill()
+        while self._spares:
+            self.close(self._spares.pop())

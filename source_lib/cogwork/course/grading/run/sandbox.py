@@ -19,7 +19,11 @@ from cogwork.course.grading.run.keeper import MARK
 
 _PACKAGE = Path(cogwork.__file__).parent
 _PYTHON = [sys.executable, "-P", "-s"]
-_WORKER = [*_PYTHON, "-m", "cogwork.course.grading.run.worker"]
+_WORKER = [
+    *_PYTHON,
+    "-c",
+    "import gc; gc.disable(); from cogwork.course.grading.run.worker import main; main()",
+]
 _LIBRARIES = ("IPython", "matplotlib", "numpy", "pint", "psutil", "scipy", "sympy")
 _SYSTEM = (
     *("/usr", "/bin", "/lib", "/lib64", "/nix/store"),

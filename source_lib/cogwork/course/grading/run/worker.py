@@ -15,6 +15,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NoReturn
@@ -74,7 +75,7 @@ class _Worker:
         self.output = _Output(MIB, self.overflow)
 
     def serve(self) -> None:
-        steps: Data = {"start": self.start, "run": self.run, "probe": self.probe}
+        steps: Data = {"warm": self.warm, "start": self.start, "run": self.run, "probe": self.probe}
         for line in self.requests:
             request = json.loads(line)
             self.request_id = request.pop("id")
@@ -91,6 +92,11 @@ class _Worker:
     def overflow(self) -> None:
         self.reply(fault="output")
         os._exit(0)  # An exception could be caught.
+
+    def warm(self) -> None:
+        """Load, ahead of need, what nearly every lesson takes longest to load."""
+        import_module("sympy")
+        self.reply()
 
     def start(
         self,
@@ -207,8 +213,9 @@ def _restrict(limits: Limits, confined: bool) -> None:
             resource.setrlimit(kind, (value, value))
 
 
-if __name__ == "__main__":
+def main() -> NoReturn:
     gc.freeze()
-    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
+    gc.set_threshold(200_000)  # Imports make many objects and no garbage.
+    gc.enable()
     _Worker().serve()
     os._exit(0)
