@@ -16,6 +16,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 PUBLIC = {
     "cogwork.checks": [
         "Array(right, unit=, *, mistakes=, also=, digits=, absolute=)",
+        "Case(label, arguments)",
         "Choice(right, options, *, mistakes=, also=)",
         "Design(right, unit=, *, mistakes=, also=, digits=, absolute=, limits)",
         "Equation(right, *, mistakes=, also=, digits=, absolute=, ranges=)",
@@ -33,6 +34,7 @@ PUBLIC = {
         "check(exercise, *, unseen=)",
         "checklist(exercise)",
         "nudge(exercise)",
+        "slips(reference, hints)",
     ],
     "cogwork.drives": [
         "Backlash(gap, stiffness, damping=)",

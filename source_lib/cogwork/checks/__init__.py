@@ -8,6 +8,7 @@ package are internal, and may change in any release.
 
 from cogwork.checks.authoring.definitions import (
     Array,
+    Case,
     Choice,
     Design,
     Equation,
@@ -20,10 +21,12 @@ from cogwork.checks.authoring.definitions import (
     Rule,
     Written,
 )
+from cogwork.checks.authoring.slipping import slips
 from cogwork.checks.notebook import check, checklist, nudge
 
 __all__ = [
     "Array",
+    "Case",
     "Choice",
     "Design",
     "Equation",
@@ -38,4 +41,5 @@ __all__ = [
     "check",
     "checklist",
     "nudge",
+    "slips",
 ]

@@ -27,6 +27,13 @@ class KnownMistake(TypedDict, Generic[Value]):
     value: Value
 
 
+class Pair(TypedDict):
+    """Two known mistakes, by their places in the part's list, and what they give together."""
+
+    of: list[int]
+    digest: list[float]
+
+
 class StoredTolerance(TypedDict):
     """The fields of a `comparing.Tolerance`."""
 
@@ -38,6 +45,8 @@ class Part(Asked[Ask], Generic[Ask, Value]):
     """One variable of an exercise, with its right answer."""
 
     mistakes: list[KnownMistake[Value]]
+    pairs: NotRequired[list[Pair]]
+    labels: NotRequired[list[str]]  # for each of a function's cases, what is special about it
     tolerance: NotRequired[StoredTolerance]
     right: Value
 
@@ -59,6 +68,8 @@ class ExerciseKey(TypedDict):
     """One exercise. A written one has a checklist and no parts."""
 
     nudge: str
+    steps: NotRequired[list[str]]  # the help that follows the nudge
+    numbers: NotRequired[list[float]]  # those that the prompt gives, and the solution uses
     remark: str
     parts: list[Part]
     checklist: list[str]

@@ -4,17 +4,20 @@ import re
 import runpy
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from cogwork.checks.authoring.definitions import Answer, Exercise, Measured, Mistake, Written
+from cogwork.checks.authoring.slipping import Made, Slipped
+from cogwork.checks.judging.composing import EXACT, digest, flat
 from cogwork.checks.judging.judge import judge_part
 from cogwork.checks.keys import KEY_FORMAT
 from cogwork.checks.kinds import kind_defined_by, kind_of
 from cogwork.checks.probing.packing import rounded
 from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.probing.reading import Slip
-from cogwork.checks.schema import ExerciseKey, Key, Part, Seen, UnseenKey
+from cogwork.checks.schema import ExerciseKey, Key, Pair, Part, Seen, UnseenKey
 
 
 class DefinitionError(ValueError):
@@ -50,7 +53,10 @@ def compile_exercises(exercises: Sequence[Exercise | Written]) -> Compiled:
     for exercise in exercises:
         if not re.fullmatch(r"\d\d(-[a-z0-9]+)+", exercise.id) or exercise.id in practice:
             raise DefinitionError(f"{exercise.id!r} must be unique, and look like 02-load-inertia")
-        entry: ExerciseKey = {"nudge": exercise.nudge, "remark": "", "parts": [], "checklist": []}
+        nudge, *steps = [exercise.nudge] if isinstance(exercise.nudge, str) else exercise.nudge
+        entry: ExerciseKey = {"nudge": nudge, "remark": "", "parts": [], "checklist": []}
+        if steps:
+            entry["steps"] = steps
         practice[exercise.id] = entry
         if isinstance(exercise, Written):
             entry["checklist"] = list(exercise.checklist)
@@ -70,8 +76,25 @@ def compile_exercises(exercises: Sequence[Exercise | Written]) -> Compiled:
 
 def _practice_part(name: str, answer: Answer) -> Part:
     part = _part(name, answer, kind_defined_by(answer).ask(name, answer), answer.mistakes)
+    if kind_of(part).has_numbers and (pairs := _pairs(part, answer.mistakes)):
+        part["pairs"] = pairs
     _verify(part, answer)
     return part
+
+
+def _pairs(part: Part, mistakes: Sequence[Mistake]) -> list[Pair]:
+    """What each two slips of one reference give together, unless one slip alone gives that too."""
+    alone = [flat(value) for value in [part["right"], *(m["value"] for m in part["mistakes"])]]
+    slipped = [(index, one) for index, one in enumerate(mistakes) if isinstance(one, Slipped)]
+    pairs: list[Pair] = []
+    for (first, one), (second, other) in combinations(slipped, 2):
+        if one.reference != other.reference:
+            continue
+        seen = _probe(part, one.reference(Made([one.name, other.name])))
+        if "value" in seen and not any(EXACT.agree(flat(seen["value"]), value) for value in alone):
+            together = digest(flat(seen["value"]))
+            pairs.append({"of": [first, second], "digest": rounded(together.tolist())})
+    return pairs
 
 
 def _unseen_part(name: str, answer: Answer) -> Part | None:

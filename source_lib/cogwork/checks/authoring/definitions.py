@@ -7,7 +7,20 @@ from typing import Any
 
 import numpy as np
 
-Cases = Sequence[tuple[Any, ...]]
+
+@dataclass(frozen=True)
+class Case:
+    """A function's `arguments`, with a `label` that says what is special about them.
+
+    The label finishes "It is right for …", as "one body at rest" does. List the simplest first,
+    each with one feature more than the last: a failing function is told the first that it fails.
+    """
+
+    label: str
+    arguments: tuple[Any, ...]
+
+
+Cases = Sequence[tuple[Any, ...] | Case]
 
 
 @dataclass(frozen=True)
@@ -92,7 +105,7 @@ class Equation(Expression):
 class Function(Measured):
     """A function, tried on `inputs` in the notebook and on `unseen` too when graded.
 
-    `inputs` lists argument tuples, or draws one from a NumPy generator, and then serves for the
+    `inputs` lists argument tuples or `Case`s, or draws one from a NumPy generator, and then serves for the
     unseen cases as well. `returns` names the members of a returned tuple, in the order in which
     they are computed. `forbid` lists library functions or modules that the answer may not call.
     """
@@ -114,10 +127,13 @@ class Choice(Answer):
 class Exercise:
     """One check. Each further keyword is a variable that the student sets, judged in order.
 
-    `nudge` is for a student who is stuck, and `remark` is shown with a pass.
+    `nudge` is for a student who is stuck. It may be a list of steps, shown one at a time: a way in,
+    a second step, then a value or a small case to test against. `remark` is shown with a pass.
     """
 
-    def __init__(self, id: str, /, *, nudge: str, remark: str = "", **answers: Answer) -> None:
+    def __init__(
+        self, id: str, /, *, nudge: str | Sequence[str], remark: str = "", **answers: Answer
+    ) -> None:
         self.id, self.nudge, self.remark, self.answers = id, nudge, remark, answers
 
 
@@ -126,7 +142,7 @@ class Written:
     """An argument in words, marked by hand. The checklist lets students judge their own."""
 
     id: str
-    nudge: str = field(kw_only=True)
+    nudge: str | Sequence[str] = field(kw_only=True)
     checklist: Sequence[str] = field(kw_only=True)
 
 

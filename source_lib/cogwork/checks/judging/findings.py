@@ -9,6 +9,14 @@ from cogwork.checks.schema import KnownMistake, Part, Question, Value
 from cogwork.checks.verdict import Status, Verdict
 
 MAX_PROBE_TEXT = 1000
+# Findings that describe a wrong answer, and do not say how it came about.
+_DESCRIPTIONS = {"", "near miss", "some entries", "constant factor", "one symbol", "one term"}
+_DESCRIPTIONS |= {"missing symbol", "extra symbol", "factor of two", "fails on one case"}
+
+
+def is_unexplained(verdict: Verdict) -> bool:
+    """Whether the answer is wrong, and the verdict does not yet say why."""
+    return verdict.status is Status.WRONG and not verdict.hint and verdict.mistake in _DESCRIPTIONS
 
 
 def known(part: Part[Any, Value], matches: Callable[[Value], bool]) -> Verdict | None:

@@ -5,7 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from cogwork.checks.judging.findings import listed, safe_text, slipped, untried, wrong
+from cogwork.checks.judging.composing import two_slips
+from cogwork.checks.judging.findings import (
+    is_unexplained,
+    listed,
+    safe_text,
+    slipped,
+    untried,
+    wrong,
+)
 from cogwork.checks.kinds import kind_of
 from cogwork.checks.probing.reading import Slip
 from cogwork.checks.schema import ExerciseKey, Part, Seen, UnseenKey
@@ -63,6 +71,9 @@ def _judge_parts(parts: list[Part], seen: Any) -> list[tuple[Part, Verdict]]:
 def _judge_value(part: Part, seen: Seen) -> Verdict:
     try:
         with np.errstate(all="ignore"):
-            return kind_of(part).judge(part, seen)
+            verdict = kind_of(part).judge(part, seen)
+            if is_unexplained(verdict) and kind_of(part).has_numbers:
+                return two_slips(part, seen["value"]) or verdict
+            return verdict
     except Slip as slip:
         return slipped(part, slip)

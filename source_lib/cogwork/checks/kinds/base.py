@@ -24,6 +24,7 @@ class Kind(ABC, Generic[Definition, Ask, OwnPart, OwnSeen]):
 
     name: str  # as keys store it
     definition: type[Definition]
+    has_numbers = False  # whether a value, and the key's right one, are nested lists of numbers
     form_fields: tuple[str, ...] = ()  # the fields of `ask` that are safe to hand out for credit
 
     def owns(self, part: Question) -> bool:

@@ -38,6 +38,7 @@ class DesignKind(NumberKind):
     """Stored, asked and observed as a number. Only a part with limits is judged as a design."""
 
     definition = Design
+    has_numbers = False  # The key's design is only one of many.
 
     def owns(self, part: Question) -> bool:
         return "limits" in part

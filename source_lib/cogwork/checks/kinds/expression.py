@@ -33,6 +33,7 @@ ExpressionPart = Part[PointsAsk, list[Any]]
 
 class ExpressionKind(Kind[Expression, PointsAsk, ExpressionPart, ExpressionSeen]):
     name = "expression"
+    has_numbers = True
     definition = Expression
 
     def ask(self, name: str, answer: Expression) -> PointsAsk:

@@ -30,6 +30,7 @@ NumberPart = Part[NumberAsk, float | list[Any]]
 class NumberKind(Kind[Number, NumberAsk, NumberPart, NumberSeen]):
     name = "number"
     definition: type[Number] = Number
+    has_numbers = True
     form_fields = ("unit",)
 
     def ask(self, name: str, answer: Number) -> NumberAsk:

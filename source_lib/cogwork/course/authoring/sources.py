@@ -1,5 +1,6 @@
 """Read what an author wrote: the course's settings, and a lesson's master and definitions."""
 
+import re
 from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import Path
@@ -47,7 +48,22 @@ def read_definitions(folder: Path) -> tuple[Key, Mapping[str, UnseenKey]]:
         compiled = compile_file(path)
     except DefinitionError as error:
         raise CourseError(f"{folder.name}, {path.name}: {error}") from None
+    master = masters.read_master(folder / f"{folder.name}.ipynb")
+    solutions = {cell.id: cell.source for cell in master.cells}
+    for name, (_, prompt) in masters.prompts(master).items():
+        if (exercise := compiled.practice["exercises"].get(name)) and exercise["parts"]:
+            exercise["numbers"] = _numbers_in(f"{re.sub('#.*', '', solutions[name])} {prompt}")
     return compiled.practice, compiled.unseen
+
+
+def _numbers_in(text: str) -> list[float]:
+    """What a student may have meant by a number in their answer.
+
+    >>> _numbers_in("J_2 = 1.2e-4 at 1,450 rpm, or 20.")
+    [0.00012, 20.0, 1450.0]
+    """
+    found = re.findall(r"(?<![\w.^{])\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d\d?)?", text)
+    return sorted({float(number.replace(",", "")) for number in found} - {0, 1})
 
 
 def read_config(course: Course) -> Config:

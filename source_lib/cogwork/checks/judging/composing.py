@@ -1,0 +1,90 @@
+"""Explain an answer by two slips at once, if just one pair of slips gives its value."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from cogwork.checks.judging.comparing import Tolerance
+from cogwork.checks.judging.inference import FACTORS, SIGN
+from cogwork.checks.schema import KnownMistake, Part
+from cogwork.checks.verdict import Status, Verdict
+
+DIGEST_SIZE = 6
+EXACT = Tolerance(1e-6)
+
+
+def flat(value: Any) -> np.ndarray:
+    """Nested lists of numbers, of any shapes, as one vector."""
+    try:
+        return np.ravel(np.array(value, dtype=float))
+    except ValueError:
+        return np.concatenate([flat(item) for item in value])
+
+
+def digest(values: np.ndarray) -> np.ndarray:
+    """A few numbers that stand for a long vector, so that a key can hold one for every pair."""
+    if values.size <= DIGEST_SIZE:
+        return values
+    turns = np.outer(np.sqrt(np.arange(2, DIGEST_SIZE + 2) + 0.5), np.arange(values.size))
+    return np.cos(turns) @ values
+
+
+def two_slips(part: Part, value: Any) -> Verdict | None:
+    """The verdict that names both slips, if the evidence singles them out."""
+    got, mistakes = flat(value), part["mistakes"]
+    if not got.any() or got.size != flat(part["right"]).size:
+        return None
+    short = digest(got)
+    for tolerance in _tolerances(got, rounded_to=3):
+        pairs = [p["of"] for p in part.get("pairs", ()) if tolerance.agree(short, p["digest"])]
+        if len(pairs) == 1:
+            return both(part, *(mistakes[index] for index in pairs[0]))
+    for tolerance in _tolerances(got, rounded_to=4):
+        found = {
+            (first["name"], second["name"]): (first, second)
+            for first, second, values in _guesses(part)
+            if tolerance.agree(got, values)
+        }
+        if len(found) == 1:
+            return both(part, *found.popitem()[1])
+    return None
+
+
+def both(part: Part, first: KnownMistake, second: KnownMistake) -> Verdict:
+    """The verdict on two slips. It counts as the first in the class report."""
+    message = f"`{part['name']}` has two slips.\n1. {first['hint']}\n2. {second['hint']}"
+    return Verdict(Status.WRONG, message, first["name"], first["hint"], subject=part["name"])
+
+
+def _tolerances(got: np.ndarray, rounded_to: int) -> Iterator[Tolerance]:
+    """An exact match, and then, for a number typed with enough figures, a match to all of them."""
+    yield EXACT
+    for figures in range(1, 7) if got.size == 1 else ():
+        if float(f"{got[0]:.{figures}g}") == got[0]:
+            if figures >= rounded_to:
+                yield Tolerance(0, 0.51 * 10 ** (np.floor(np.log10(abs(got[0]))) + 1 - figures))
+            return
+
+
+def _guesses(part: Part) -> Iterator[tuple[KnownMistake, KnownMistake, np.ndarray]]:
+    """Slips in different terms add, slips in different factors multiply, and any can lose a sign."""
+    right = flat(part["right"])
+    known = [(one, flat(one["value"])) for one in part["mistakes"]]
+    known = [(one, values) for one, values in known if values.size == right.size and values.any()]
+    for (first, one), (second, other) in combinations(known, 2):
+        if _may_combine(first, second) and not EXACT.agree(one + other, 2 * right):
+            yield first, second, one + other - right
+            yield first, second, np.divide(one * other, right, where=right != 0, out=one + other)
+    has_sign_slip = any(EXACT.agree(-values, right) for _, values in known)
+    general = {} if has_sign_slip else {-1.0: SIGN}
+    general |= {f**p: finding for f, finding in FACTORS.items() for p in (1, -1) if f != 2}
+    for mistake, values in known:
+        for factor, (name, text) in general.items():
+            also: KnownMistake = {"name": name, "hint": f"With that mended, it {text}", "value": 0}
+            yield mistake, also, factor * values
+
+
+def _may_combine(first: KnownMistake, second: KnownMistake) -> bool:
+    return first["name"] != second["name"] and first["hint"] != second["hint"]
