@@ -22,8 +22,13 @@ SPEED = 25 / 3.6
 
 energy = Exercise(
     "00-energy",
-    nudge="Turn the speed into metres per second first. A kilometre is 1000 m, and an hour is "
-    "3600 s.",
+    nudge=[
+        "Turn the speed into metres per second first. A kilometre is 1000 m, and an hour is 3600 "
+        "s.",
+        "So multiply the speed by 1000 and divide it by 3600. Put all of that in brackets before "
+        "you square it.",
+        "Try your method on 60 kg at 18 km/h. That is 5 m/s, and the energy is 750 J.",
+    ],
     remark="Enough to lift you and the bicycle about two and a half metres.",
     T_ride=Number(
         80 * SPEED**2 / 2,
@@ -59,8 +64,13 @@ SPEEDS = np.array([3.0, 6.0, 12.0])
 
 resistance = Exercise(
     "00-resistance",
-    nudge="Add the two forces, with `speeds` in place of v. NumPy applies the formula to each "
-    "entry.",
+    nudge=[
+        "Add the two forces, with `speeds` in place of v. NumPy applies the formula to each entry.",
+        "Build the drag first, from β and the squares of the speeds, which are `speeds**2`. The "
+        "rolling resistance is the same at every speed.",
+        "At 2 m/s the drag is 1 N, and the total is 5 N. Put 2 in place of `speeds`, and see "
+        "whether your formula agrees.",
+    ],
     remark="At a jog the tyres matter most. At racing speed, nine tenths of it is air.",
     F_resisting=Array(
         4 + 0.25 * SPEEDS**2,
@@ -93,8 +103,13 @@ resistance = Exercise(
 
 power = Exercise(
     "00-power",
-    nudge="At a steady speed the driving force just balances the two that resist. Multiply all "
-    "of it by the speed.",
+    nudge=[
+        "At a steady speed the driving force just balances the two that resist. Multiply all of it "
+        "by the speed.",
+        "Write the total resisting force as in exercise 0.2, but with the symbols in place of the "
+        "numbers. Put it in brackets before you multiply.",
+        "Try some numbers: `P_steady.subs({Fr: 3, beta: 2, v: 5})` should give 265.",
+    ],
     remark="Multiply it out, and look at the exponent of v in the air's share.",
     P_steady=Expression(
         (Fr + beta * v**2) * v,
@@ -126,8 +141,14 @@ power = Exercise(
 
 newton = Exercise(
     "00-newton",
-    nudge="Mass times acceleration is the sum of the forces. Take each force's sign from its "
-    "arrow in the picture.",
+    nudge=[
+        "Mass times acceleration is the sum of the forces. Take each force's sign from its arrow "
+        "in the picture.",
+        "Put mass times acceleration on one side of `sp.Eq`. On the other goes a term for each of "
+        "the three forces: plus if it points forwards, and minus if it points backwards.",
+        "Take m = 80 kg, v = 10 m/s, β = 0.25 kg/m and a rolling resistance of 4 N. With F = 69 N, "
+        "your equation should give an acceleration of 0.5 m/s².",
+    ],
     remark="Move a term across, or divide both sides by m, and it will still pass.",
     newton_law=Equation(
         sp.Eq(m * vd, F - Fr - beta * v**2),
@@ -164,8 +185,14 @@ newton = Exercise(
 
 headwind = Exercise(
     "00-headwind",
-    nudge="There are two speeds now. The drag depends on how fast the air meets you, and the "
-    "power on how fast you cover the road.",
+    nudge=[
+        "There are two speeds now. The drag depends on how fast the air meets you, and the power "
+        "on how fast you cover the road.",
+        "First find how fast the air meets you: does a headwind make that more than `v`, or less? "
+        "Use it for the drag, add the rolling resistance, and only then turn the force into a "
+        "power.",
+        "`power_needed(2, 8)` should return 58. On the way, the total resisting force is 29 N.",
+    ],
     remark="At 8 m/s, a breeze of 4 m/s doubles the power that you need.",
     power_needed=Function(
         lambda v, wind: (4 + 0.25 * (v + wind) ** 2) * v,
@@ -206,7 +233,13 @@ headwind = Exercise(
 
 twice_the_power = Exercise(
     "00-twice-the-power",
-    nudge="Keep only the air's share of the power. By what factor must v grow to double it?",
+    nudge=[
+        "Keep only the air's share of the power. By what factor must v grow to double it?",
+        "The air's share is the drag times the speed, so count the factors of v in it. If the "
+        "speed is multiplied by x, what is the power multiplied by?",
+        "Going 10% faster takes about 33% more power. Find where that comes from, and then try "
+        "each of the four choices in the same way.",
+    ],
     remark="The cube root of 2 is 1.26. Was that your guess?",
     speed_gain=Choice(
         "b",
@@ -234,7 +267,14 @@ twice_the_power = Exercise(
 
 climb = Written(
     "00-climb",
-    nudge="Which force resists most on a slow, steep climb? Does it change when you go faster?",
+    nudge=[
+        "Which force resists most on a slow, steep climb? Does it change when you go faster?",
+        "Sketch the bicycle on the slope, and mark every force along the road. Then write the "
+        "power as in exercise 0.3, and ask which of its factors can change much.",
+        "On a road that rises 1 m in every 10 m ridden, the weight of 80 kg pulls back with about "
+        "78 N. The drag is 1 N at 2 m/s, and 4 N at 4 m/s. Work out the power at each speed, and "
+        "compare.",
+    ],
     checklist=[
         "Do you name the force that matters most, and say how it depends on speed?",
         "Do you use force times speed to reach the conclusion?",

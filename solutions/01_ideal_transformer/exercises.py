@@ -14,8 +14,15 @@ N1, N2, r, l2, l3 = sp.symbols("N_1 N_2 r ell_2 ell_3", positive=True)
 
 port_power = Exercise(
     "01-port-power",
-    nudge="Each power is an effort times a velocity, in SI units and with both signs kept. One "
-    "turn is 2π rad.",
+    nudge=[
+        "Each power is an effort times a velocity, in SI units and with both signs kept. One turn "
+        "is 2π rad.",
+        "Turn the rpm into rad/s, and the mm/s into m/s. Then ask whether the car's force on the "
+        "pad points along the positive direction, or against it.",
+        "A shaft at +600 rpm under +1 N·m takes in 62.8 W. A pad that sinks at 10 mm/s, while a "
+        "load presses down with 500 N, takes in +5 W: its force and its velocity are both "
+        "negative.",
+    ],
     remark="Less comes out than goes in. This jack is not ideal: the rest warms its screw.",
     P1_jack=Number(
         2.5 * 1200 * 2 * pi / 60,
@@ -61,8 +68,13 @@ port_power = Exercise(
 
 two_readings = Exercise(
     "01-two-readings",
-    nudge="Put each reading into q₁ = n q₂ + c₀. Subtracting one equation from the other removes "
-    "c₀.",
+    nudge=[
+        "Put each reading into q₁ = n q₂ + c₀. Subtracting one equation from the other removes c₀.",
+        "What is left says that the change in q₁ is n times the change in q₂, both taken in the "
+        "same order. Once you have n, put it back into either reading.",
+        "Another box reads q₁ = 5 at q₂ = 1, and q₁ = 1 at q₂ = 3. Your method should give it "
+        "n = −2 and c₀ = 7.",
+    ],
     remark="Two readings fix the box's motion for good.",
     n_measured=Number(
         (-4.25 - 1.0) / (2.0 - 0.5),
@@ -110,8 +122,15 @@ two_readings = Exercise(
 
 power_balance = Exercise(
     "01-power-balance",
-    nudge="Solve the constraint for q̇₂ and put it into the sum of the two powers. The factor "
-    "that multiplies q̇₁ must vanish.",
+    nudge=[
+        "Solve the constraint for q̇₂ and put it into the sum of the two powers. The factor that "
+        "multiplies q̇₁ must vanish.",
+        "Start from `e1 * qd1 + e2 * qd2`, and replace `qd2` with `.subs`, keeping the sign that "
+        "the constraint gives. Then `sp.factor` takes q̇₁ outside.",
+        "With N₁ = 10, N₂ = 30 and q̇₁ = 6, the second gear has q̇₂ = −2. For e₁ = 5 and e₂ = 4, "
+        "`P_mesh` should then be 22. Those torques do not balance, so they should fail your "
+        "`mesh_law`.",
+    ],
     remark="The two inward torques have the same sign, and the bigger gear has the bigger one.",
     P_mesh=Expression(
         (e1 - e2 * N1 / N2) * qd1,
@@ -167,7 +186,13 @@ BACKWARDS = (
 
 every_motion = Exercise(
     "01-every-motion",
-    nudge="For each row find q̇₁, then add the two powers. Do not use the effort law.",
+    nudge=[
+        "For each row find q̇₁, then add the two powers. Do not use the effort law.",
+        "Give the table three more columns, each with its sign: q̇₁, e₁q̇₁ and e₂q̇₂. A row counts "
+        "if the last two add to zero, for whatever reason.",
+        "Try a fifth row, with q̇₂ = −2, e₁ = 3 and e₂ = −10. It has q̇₁ = −8, and powers of −24 W "
+        "and +20 W. The total is −4 W, so it does not balance.",
+    ],
     remark="One of these balances its power and yet breaks the effort law. Read on.",
     balanced=Choice(
         "ac",
@@ -198,8 +223,15 @@ every_motion = Exercise(
 
 lowering = Exercise(
     "01-lowering",
-    nudge="The boat's torque acts on the box, so it is e₂ as it stands. Find e₁ from the effort "
-    "law, and q̇₁ from the constraint.",
+    nudge=[
+        "The boat's torque acts on the box, so it is e₂ as it stands. Find e₁ from the effort law, "
+        "and q̇₁ from the constraint.",
+        "Solve e₂ = −n e₁ for e₁, and put in each number in brackets, with its sign. The power "
+        "into port 1 is e₁q̇₁, and both of those have signs too.",
+        "A winch with n = −5 and e₂ = −50 N·m lifts at q̇₂ = +0.4 rad/s. It has e₁ = −10 N·m and "
+        "q̇₁ = −2 rad/s, so +20 W goes into port 1. Which of these would change if it lowered "
+        "instead?",
+    ],
     remark="You push just as you would to lift, but the boat does the work and your arm takes it.",
     e1_handle=Number(
         240 / -8,
@@ -246,8 +278,14 @@ lowering = Exercise(
 
 virtual_work = Exercise(
     "01-virtual-work",
-    nudge="A small change in q₂ is the derivative dq₂/dq₁ times the small change in q₁. Then "
-    "follow the proof above.",
+    nudge=[
+        "A small change in q₂ is the derivative dq₂/dq₁ times the small change in q₁. Then follow "
+        "the proof above.",
+        "Differentiate the height with `sp.diff`, and multiply by `dq1`. Put that shift into "
+        "δW = e₁ δq₁ + e₂ δq₂, and find the e₁ that makes the sum zero.",
+        "With r = 0.2 m and q₁ = π/3, a turn of δq₁ = 0.01 rad lifts the slider by 0.001 m. "
+        "Holding e₂ = −50 N there takes e₁ = +5 N·m.",
+    ],
     remark="At the top of the stroke the crank holds any force with no torque at all.",
     dq2_yoke=Expression(
         r * sp.cos(q1) * dq1,
@@ -304,8 +342,14 @@ virtual_work = Exercise(
 
 converse = Exercise(
     "01-converse",
-    nudge="Start from the sum of the two powers, and this time replace an effort. Which factor "
-    "can you choose as you please?",
+    nudge=[
+        "Start from the sum of the two powers, and this time replace an effort. Which factor can "
+        "you choose as you please?",
+        "Replace e₂ in e₁q̇₁ + e₂q̇₂, and leave both velocities as they are. `sp.factor` then "
+        "shows two factors, and the prompt says which quantity may take any value.",
+        "With n = 3, e₁ = 2, q̇₁ = 10 and q̇₂ = 1, `P_converse` should be 14, so no lossless box "
+        "moves like that. Which q̇₁ would make it zero? Would another e₁ change your answer?",
+    ],
     remark="A lossless box that multiplies effort must pay for it in motion.",
     P_converse=Expression(
         e1 * (qd1 - n * qd2),
@@ -355,8 +399,14 @@ converse = Exercise(
 
 reversal = Exercise(
     "01-reversal",
-    nudge="Start from q₁ = n q₂ + c₀ each time. Rearrange it until the new port 1's displacement "
-    "stands alone on the left, and read off the two coefficients.",
+    nudge=[
+        "Start from q₁ = n q₂ + c₀ each time. Rearrange it until the new port 1's displacement "
+        "stands alone on the left, and read off the two coefficients.",
+        "Give the new readings names of their own. With the arrow turned, q₁′ = −q₁ and q₂ stays "
+        "as it was. With the ports exchanged, q₁′ is the old q₂, and q₂′ is the old q₁.",
+        "With n = 2 and c₀ = 6, the reading q₂ = 1 goes with q₁ = 8. So your flipped constraint "
+        "should turn 1 at port 2 into −8 at port 1, and your swapped one should turn 8 into 1.",
+    ],
     remark="One machine, three descriptions. A ratio means nothing without its ports and arrows.",
     n_flipped=Expression(
         -n,
@@ -407,8 +457,15 @@ def two_stages(na, ca, nb, cb, e1):
 
 two_in_cascade = Exercise(
     "01-cascade",
-    nudge="Put the second constraint into the first. For the efforts, go one stage at a time, "
-    "and change the sign where the stages meet.",
+    nudge=[
+        "Put the second constraint into the first. For the efforts, go one stage at a time, and "
+        "change the sign where the stages meet.",
+        "Multiply out: whatever multiplies q₂ is the ratio, and the rest is the offset. Stage a's "
+        "effort law gives the effort on its far port, and stage b's port 1 receives the opposite "
+        "of that.",
+        "`two_stages(2, 1, 3, 4, 5)` should return `(6, 9, -30)`. On the way, the effort on stage "
+        "a from the middle shaft is −10.",
+    ],
     remark="Two ideal transformers make one, with the same effort law as ever.",
     two_stages=Function(
         two_stages,
@@ -483,8 +540,15 @@ def share(near, far):
 
 three_ports = Exercise(
     "01-three-ports",
-    nudge="Hold port 3 and raise port 2 by δq₂; similar triangles give δq₁. That is one allowed "
-    "motion, and its work must be zero. Then find a second.",
+    nudge=[
+        "Hold port 3 and raise port 2 by δq₂; similar triangles give δq₁. That is one allowed "
+        "motion, and its work must be zero. Then find a second.",
+        "With port 3 held, the beam turns about its right end, and each point rises in proportion "
+        "to its distance from there. Port 3 does no work, which leaves e₂ as the only unknown in "
+        "δW = 0.",
+        "With ℓ₂ = 1 m and ℓ₃ = 3 m, raising port 2 alone by 4 mm lifts port 1 by 3 mm. For "
+        "e₁ = +8 N, `e2_beam` should come to −6 N, and the three forces should add to zero.",
+    ],
     remark="Two free motions give two effort laws. A car's differential shares torque this way.",
     e2_beam=share(l2, l3),
     e3_beam=share(l3, l2),

@@ -11,8 +11,14 @@ bL, kL, bm, km, beta = sp.symbols("b_L k_L b_m k_m beta", positive=True)
 
 push_back = Exercise(
     "02-push-back",
-    nudge="What torque must the flywheel receive? That is the delivered torque, −e₂. Then "
-    "lesson 01 links e₂ to e₁.",
+    nudge=[
+        "What torque must the flywheel receive? That is the delivered torque, −e₂. Then lesson 01 "
+        "links e₂ to e₁.",
+        "The flywheel needs its inertia times its acceleration, and it pushes back on port 2 just "
+        "as hard. Then solve e₂ = −n e₁ for e₁, keeping the sign of n.",
+        "A flywheel of 3 kg·m² speeds up at +4 rad/s² behind n = +2. It receives +12 N·m, so "
+        "e₂ = −12 N·m and e₁ = +6 N·m.",
+    ],
     remark="This pair reverses, so the motor pushes backwards to speed the flywheel forwards.",
     e2_flywheel=Number(
         -2.5 * 3,
@@ -56,8 +62,14 @@ push_back = Exercise(
 
 substitution = Exercise(
     "02-substitution",
-    nudge="The damper and spring together need b q̇₂ + k q₂, and they receive −e₂. After that, "
-    "each step replaces one kind of port 2 quantity.",
+    nudge=[
+        "The damper and spring together need b q̇₂ + k q₂, and they receive −e₂. After that, each "
+        "step replaces one kind of port 2 quantity.",
+        "Your first `sp.Eq` says that the load receives just what it needs. For the second, use "
+        "`.subs` with the effort law. For the third, use the constraint on both q₂ and q̇₂.",
+        "Take n = 2, `bL` = 3 and `kL` = 5, with q̇₁ = 4 and q₁ = 6, so that q̇₂ = 2 and q₂ = 3. "
+        "Your first equation should give e₂ = −21, and the other two e₁ = 10.5.",
+    ],
     remark="Each coefficient met n twice: once with the effort, once with the motion.",
     load_law=Equation(
         sp.Eq(e2, -bL * qd2 - kL * q2),
@@ -122,8 +134,14 @@ TIMES_FOR_DIVIDE = (
 
 by_energy = Exercise(
     "02-by-energy",
-    nudge="Write the power and the energy with port 1's motion, where the parts really are, and "
-    "then use the constraint. Compare each with the same formula for a part on port 2.",
+    nudge=[
+        "Write the power and the energy with port 1's motion, where the parts really are, and then "
+        "use the constraint. Compare each with the same formula for a part on port 2.",
+        "On port 1 the damper dissipates b q̇₁² and the spring stores ½ k q₁², with the motor's b "
+        "and k. Put the constraint in with brackets round it, so that all of it is squared.",
+        "With n = 3, `bm` = 2 and q̇₂ = 5, `P_damper` should be 450. With `km` = 4 and q₂ = 2, "
+        "`U_spring` should be 72. Your parts on port 2 must give the same two numbers.",
+    ],
     remark="Towards the slow side, everything is multiplied.",
     P_damper=Expression(
         bm * (n * qd2) ** 2,
@@ -176,7 +194,13 @@ by_energy = Exercise(
 
 back_drive = Exercise(
     "02-back-drive",
-    nudge="Your hand is at port 2. Which of the two bodies is across the gearbox from it?",
+    nudge=[
+        "Your hand is at port 2. Which of the two bodies is across the gearbox from it?",
+        "The link is on your side, so it counts as it is. The rotor turns faster than your hand "
+        "does: reflect it from port 1 to port 2, and then add.",
+        "Try a link of 0.5 kg·m² with a rotor of 0.002 kg·m² behind 10:1. Your hand should feel "
+        "0.7 kg·m².",
+    ],
     remark="Over two thirds of what your hand feels is a rotor that would fit in your palm.",
     J_by_hand=Number(
         0.35 + 1.2e-4 * 80**2,
@@ -216,8 +240,16 @@ J_HOIST, N_HOIST = 0.012 + 5 / 25**2, -25
 
 hoist = Exercise(
     "02-hoist",
-    nudge="Work at the motor. You need the inertia felt there, the motor's own acceleration with "
-    "its sign, and the weight's torque as felt there.",
+    nudge=[
+        "Work at the motor. You need the inertia felt there, the motor's own acceleration with its "
+        "sign, and the weight's torque as felt there.",
+        "Reflect the drum's inertia and add the rotor's, then multiply by the motor's "
+        "acceleration, which is n times the drum's. The weight's torque comes on top, and crosses "
+        "the gearbox only once.",
+        "Try n = −2, a rotor of 1 kg·m², a drum of 8 kg·m², a weight's torque of 10 N·m and +3 "
+        "rad/s² at the drum. The motor feels 3 kg·m², accelerates at −6 rad/s² and must produce "
+        "−23 N·m.",
+    ],
     remark="Negative, because this gearbox reverses: the motor lifts by turning backwards.",
     tau_lift=Number(
         J_HOIST * N_HOIST * 2 + 180 / N_HOIST,
@@ -281,8 +313,14 @@ hoist = Exercise(
 
 offset = Exercise(
     "02-offset",
-    nudge="Solve q₁ = n q₂ + c₀ for q₂. The spring needs k q₂, and that effort then crosses the "
-    "transformer.",
+    nudge=[
+        "Solve q₁ = n q₂ + c₀ for q₂. The spring needs k q₂, and that effort then crosses the "
+        "transformer.",
+        "Take c₀ across the equals sign first, and only then divide by n. What the spring needs is "
+        "the delivered effort −e₂, and the effort law turns that into e₁.",
+        "With n = 2, c₀ = 1 and `kL` = 12, the position q₁ = 7 means q₂ = 3. The spring needs 36 "
+        "there, and `e1_spring` should be 18.",
+    ],
     remark="The motor feels a spring that is slack at q₁ = c₀.",
     e1_spring=Expression(
         kL * (q1 - c0) / n**2,
@@ -326,8 +364,14 @@ def with_constant(constant):
 
 whole_load = Exercise(
     "02-whole-load",
-    nudge="Put the whole load through the general law, expand, and collect the terms in q̈₁, q̇₁ "
-    "and q₁. What is left over is the constant.",
+    nudge=[
+        "Put the whole load through the general law, expand, and collect the terms in q̈₁, q̇₁ and "
+        "q₁. What is left over is the constant.",
+        "Take the four terms one at a time. The spring is that of exercise 2.6, and splits into a "
+        "part with q₁ and a part without. The constant e₀ crosses as the hoist's weight did.",
+        "`felt_at_motor(8, 12, 20, 6, -2, 1)` should return `(2, 3, 5, -8)`. Of that last number, "
+        "−3 comes from `e0` and the rest from the spring.",
+    ],
     remark="This is the heart of the library's `reflect`.",
     felt_at_motor=Function(
         felt_at_motor,
@@ -371,7 +415,13 @@ whole_load = Exercise(
 
 fan = Exercise(
     "02-fan",
-    nudge="No shortcut fits, so go back to the general law. Remember that |a/b| = |a|/|b|.",
+    nudge=[
+        "No shortcut fits, so go back to the general law. Remember that |a/b| = |a|/|b|.",
+        "Put q̇₁/n for q̇₂ in both places, inside the bars too, and then carry the torque across "
+        "to port 1. Gather every n in front of q̇₁|q̇₁|, and watch which of them keep their sign.",
+        "With β = 3, n = −2 and q̇₁ = +4, the fan turns at −2 and needs a torque of −12, so "
+        "e₁ = +6. Your β₁ q̇₁|q̇₁| should give that, and the same again for n = +2.",
+    ],
     remark="Two factors from the speed and one from the effort; and drag resists either way.",
     beta_at_1=Expression(
         beta / abs(n) ** 3,
@@ -405,8 +455,14 @@ fan = Exercise(
 
 why_squared = Written(
     "02-why-squared",
-    nudge="Compare the two shafts' accelerations as well as their torques. Then try your "
-    "classmate's formula on an external mesh.",
+    nudge=[
+        "Compare the two shafts' accelerations as well as their torques. Then try your classmate's "
+        "formula on an external mesh.",
+        "An inertia is a torque divided by an acceleration, both measured on the same shaft. On "
+        "which shaft has your classmate measured each?",
+        "Put a load of 12 kg·m² behind n = −2, and turn the motor at 4 rad/s. The real load holds "
+        "24 J. How much would your classmate's inertia hold, at the motor's speed?",
+    ],
     checklist=[
         "Do you say which part of the argument is sound?",
         "Do you name what else the gearbox changes, and what that does to the result?",

@@ -14,8 +14,14 @@ OMEGA_PINION = 1400 * 2 * pi / 60
 
 ring = Exercise(
     "03-ring",
-    nudge="At the black dot, which way does each gear's rim move when its own angle grows? Set "
-    "the two velocities equal. One turn is 2π radians.",
+    nudge=[
+        "At the black dot, which way does each gear's rim move when its own angle grows? Set the "
+        "two velocities equal. One turn is 2π radians.",
+        "Each rim moves at its radius times its angular speed, and the teeth can stand in for the "
+        "radii. Solve for ω₁/ω₂, which is n, and then use it on the pinion's speed in rad/s.",
+        "A pinion of 20 teeth at 600 rpm, or 62.8 rad/s, turns a ring of 80 teeth at 15.7 rad/s. "
+        "That is only the size: read the sign from the picture.",
+    ],
     remark="The contact is on the same side of both centres, so the gears turn together.",
     n_ring=Number(
         63 / 18,
@@ -61,8 +67,14 @@ ring = Exercise(
 
 idler = Exercise(
     "03-idler",
-    nudge="There are two meshes in cascade. The idler is port 2 of the first and port 1 of the "
-    "second.",
+    nudge=[
+        "There are two meshes in cascade. The idler is port 2 of the first and port 1 of the "
+        "second.",
+        "Write each mesh's ratio by itself. An external mesh has n = −N₂/N₁, where N₁ belongs to "
+        "the gear nearer port 1. Then join the two as you did in exercise 1.9.",
+        "Follow gears of 10, 20 and 50 teeth by hand. If the first turns at +10 rad/s, the idler "
+        "turns at −5 rad/s. How fast does the last one turn, and which way?",
+    ],
     remark="The idler's size cancels. It is there to change the direction, or to bridge a gap.",
     n_idler=Number(
         38 / 16,
@@ -90,8 +102,14 @@ idler = Exercise(
 
 rocker = Exercise(
     "03-rocker",
-    nudge="Turn the right-hand lever through a small positive θ. How far does each port move, "
-    "and which way? Then reflect the spring as in lesson 02.",
+    nudge=[
+        "Turn the right-hand lever through a small positive θ. How far does each port move, and "
+        "which way? Then reflect the spring as in lesson 02.",
+        "Each port moves by its arm times θ, with a minus if it goes down, and n is x₁/x₂. Put the "
+        "stiffness in N/m before you reflect it.",
+        "Try ℓ₁ = 10 mm, ℓ₂ = 30 mm and a spring of 2 N/mm. Moving the rod by 1 mm squeezes the "
+        "spring by 3 mm, with 6 N, and takes 18 N at the rod. So the rod feels 18,000 N/m.",
+    ],
     remark="With |n| below 1 the lever magnifies the motion, and the spring feels stiffer.",
     n_rocker=Number(
         -25 / 40,
@@ -138,8 +156,14 @@ TILTS = {theta: (-1.0, 1.0)}
 
 push_rod = Exercise(
     "03-push-rod",
-    nudge="Each height is a side of a right-angled triangle. Which side keeps its length in "
-    "each? Then n is dx₁/dθ over dx₂/dθ; `sp.diff` will differentiate for you.",
+    nudge=[
+        "Each height is a side of a right-angled triangle. Which side keeps its length in each? "
+        "Then n is dx₁/dθ over dx₂/dθ; `sp.diff` will differentiate for you.",
+        "For the rod, ℓ₁ is the base of the triangle. For the pin, ℓ₂ is the hypotenuse. Write "
+        "both heights, and differentiate each before you divide.",
+        "With ℓ₁ = 2, ℓ₂ = 5 and θ = π/3, `x1_exact` should be about 3.46, and `n_exact` should be "
+        "3.2.",
+    ],
     remark="At θ = 0 this is ℓ₁/ℓ₂ again.",
     x1_exact=Expression(
         l1 * sp.tan(theta),
@@ -190,8 +214,15 @@ push_rod = Exercise(
 
 crossed_belt = Exercise(
     "03-crossed-belt",
-    nudge="Follow one strand in the picture to find the sign of n. For the tensions, balance "
-    "the torques on pulley 1 alone.",
+    nudge=[
+        "Follow one strand in the picture to find the sign of n. For the tensions, balance the "
+        "torques on pulley 1 alone.",
+        "A strand runs from the top of one pulley to the bottom of the other, so those two points "
+        "move together. With n in hand, use τ₂ = −n τ₁. The tensions act at pulley 1's radius, in "
+        "metres.",
+        "An open belt on diameters of 100 mm and 300 mm, with τ₁ = +2 N·m, has τ₂ = −6 N·m, and "
+        "tensions that differ by 40 N. Which of these would crossing it change?",
+    ],
     remark="The load turns backwards and is driven backwards, so it pushes back forwards.",
     tau2_belt=Number(
         6 * 225 / 90,
@@ -236,8 +267,14 @@ crossed_belt = Exercise(
 
 cart = Exercise(
     "03-cart",
-    nudge="Write the whole kinetic energy: the cart moving along, plus four wheels spinning. "
-    "Express it once with the axle's speed alone, and once with the cart's.",
+    nudge=[
+        "Write the whole kinetic energy: the cart moving along, plus four wheels spinning. Express "
+        "it once with the axle's speed alone, and once with the cart's.",
+        "Rolling ties the two speeds together: v = rω. Bring the energy to the form ½ (…) ω², and "
+        "the bracket is the inertia. In the form ½ (…) v², it is the mass.",
+        "With m = 10, r = 0.5 and `Jw` = 0.25, a cart at 2 m/s has its wheels at 4 rad/s, and "
+        "holds 28 J in all. Both of your answers should give that energy.",
+    ],
     remark="One energy, read in two units.",
     J_axle=Expression(
         m * r**2 + 4 * Jw,
@@ -290,8 +327,14 @@ BED_WEIGHT = 6.5 * 9.81
 
 printer_bed = Exercise(
     "03-printer-bed",
-    nudge="How far does the nut travel in one turn? F is the force that the bed puts on the "
-    "nut: which way does it point?",
+    nudge=[
+        "How far does the nut travel in one turn? F is the force that the bed puts on the nut: "
+        "which way does it point?",
+        "The lead is the pitch times the number of starts, and n is the angle of one turn over "
+        "that travel, in metres. Then use τ = −F/n, with F in newtons and with its sign.",
+        "A screw with three starts and a pitch of 4 mm has a lead of 12 mm, and n = 524 rad/m. "
+        "Holding 10 kg on it takes 0.187 N·m.",
+    ],
     remark="The torque is positive, the lifting direction, though nothing moves.",
     n_bed=Number(
         2 * pi / 0.008,
@@ -354,8 +397,15 @@ def dividing_by(divisor):
 
 any_chain = Exercise(
     "03-any-chain",
-    nudge="Walk out from the motor, keeping the ratio from the motor to the body that you have "
-    "reached. Or start at the far end: reflect through one stage, add a body, and repeat.",
+    nudge=[
+        "Walk out from the motor, keeping the ratio from the motor to the body that you have "
+        "reached. Or start at the far end: reflect through one stage, add a body, and repeat.",
+        "Keep two variables: a total that starts as the rotor's inertia, and a ratio that starts "
+        "as 1. At each stage, bring the ratio up to date first, and then add the next body as the "
+        "motor feels it.",
+        "`inertia_at_motor([1, 8, 108], [-2, 3])` should return 6. The three bodies count for 1, 2 "
+        "and 3.",
+    ],
     remark="Every body counts by the square of its speed, relative to the motor's.",
     inertia_at_motor=Function(
         inertia_at_motor,
@@ -413,8 +463,15 @@ def feed_torque(n=N_FEED, rotor=2e-4, screw=5e-4 / N_GEARS**2, cut=400):
 
 heavy_cut = Exercise(
     "03-heavy-cut",
-    nudge="Work at the motor. Find the whole ratio with its sign, then the inertia felt there, "
-    "the motor's acceleration, and the cutting force as felt there.",
+    nudge=[
+        "Work at the motor. Find the whole ratio with its sign, then the inertia felt there, the "
+        "motor's acceleration, and the cutting force as felt there.",
+        "The screw's inertia crosses the gears alone, and the table's mass crosses both stages. "
+        "The motor accelerates n times as fast as the table, with n the whole ratio. The force "
+        "that overcomes the cut crosses by that n only once.",
+        "On the way you should find a whole ratio of about −982 rad/m, and an inertia at the motor "
+        "of about 0.000643 kg·m².",
+    ],
     remark="Over four fifths of this torque goes on acceleration, and the rest on cutting.",
     tau_feed=Number(
         feed_torque(),
@@ -473,8 +530,15 @@ DRUMS = {ra: (2.0, 3.0), rb: (0.5, 1.5)}
 
 windlass = Exercise(
     "03-windlass",
-    nudge="Turn the shaft through θ. By how much does the hanging loop of rope get shorter? "
-    "How many strands share that shortening?",
+    nudge=[
+        "Turn the shaft through θ. By how much does the hanging loop of rope get shorter? How many "
+        "strands share that shortening?",
+        "Each drum moves a length of rope equal to its radius times θ, one taking in and the other "
+        "paying out. Turn what is left into the rise x, and n is θ/x. Then use τ = −F/n, as for "
+        "the drum.",
+        "With radii of 0.3 m and 0.2 m, a turn of 1 rad shortens the loop by 0.1 m, and lifts the "
+        "mass by 0.05 m. Holding a weight of 100 N takes +5 N·m.",
+    ],
     remark="Make the drums nearly equal, and the ratio is as large as you please.",
     n_windlass=Expression(
         2 / (ra - rb),

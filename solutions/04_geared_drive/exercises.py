@@ -62,8 +62,14 @@ NEGATIVE_INERTIA = Mistake(
 
 equivalent = Exercise(
     "04-equivalent",
-    nudge="Get n from the teeth, and ask which way the flap turns. Then reflect each of the "
-    "load's parts to port 1, and add the motor's own.",
+    nudge=[
+        "Get n from the teeth, and ask which way the flap turns. Then reflect each of the load's "
+        "parts to port 1, and add the motor's own.",
+        "An external mesh has n = −N₂/N₁. Inertia, damping and stiffness all cross by the same "
+        "rule, with n², and only the flap's parts have to cross.",
+        "With 10 teeth on the motor and 30 on the load, n = −3. A rotor of 0.1 kg·m² and a load of "
+        "1.8 kg·m² then make 0.3 kg·m² at the motor.",
+    ],
     remark="The flap has ten times the rotor's inertia, yet is less than a third of the total.",
     n_mesh=Number(
         N,
@@ -85,8 +91,14 @@ OMEGA_N, ZETA = np.sqrt(K_EQ / J_EQ), B_EQ / (2 * np.sqrt(K_EQ * J_EQ))
 
 predict = Exercise(
     "04-predict",
-    nudge="Divide the equation by its inertia, and match it to the standard form term by term. "
-    "At rest only the spring's term is left, and that gives the motor's angle.",
+    nudge=[
+        "Divide the equation by its inertia, and match it to the standard form term by term. At "
+        "rest only the spring's term is left, and that gives the motor's angle.",
+        "After dividing, the coefficient of the angle is ωₙ² and that of the speed is 2ζωₙ, so "
+        "find ωₙ first. For the flap, map the motor's angle of rest back through n, sign included.",
+        "A drive with equivalent J = 2, b = 4 and k = 50 has ωₙ = 5 rad/s and ζ = 0.2. Under 30 "
+        "N·m its motor rests at 0.6 rad, and behind n = −2 its load rests at −0.3 rad.",
+    ],
     remark="So expect a slow swing, barely damped, about a small negative angle.",
     omega_natural=Number(
         OMEGA_N,
@@ -139,8 +151,14 @@ def state_rates(y, tau, J, b, k):
 
 rates = Exercise(
     "04-rates",
-    nudge="The rate of the angle is already in the state. For the rate of the speed, solve the "
-    "one equation for the acceleration.",
+    nudge=[
+        "The rate of the angle is already in the state. For the rate of the speed, solve the one "
+        "equation for the acceleration.",
+        "Unpack the state with `theta, omega = y`. Whatever the damper and the spring leave of "
+        "`tau` accelerates the inertia. Return the two rates in the order of the state.",
+        "`state_rates(np.array([1.0, 2.0]), 20, 4, 3, 2)` should return the entries 2 and 3. On "
+        "the way, the net torque is 12.",
+    ],
     state_rates=Function(
         state_rates,
         inputs=[
@@ -187,8 +205,14 @@ DELIVERED = (0.20 * ALPHA_1 + 0.05 * -0.8 + 2.0 * 0.5) / N
 
 map_back = Exercise(
     "04-map-back",
-    nudge="The one equation gives the motor's acceleration. Convert all of the motion to port 2, "
-    "and ask the flap's own inertia, damper and spring what they need.",
+    nudge=[
+        "The one equation gives the motor's acceleration. Convert all of the motion to port 2, and "
+        "ask the flap's own inertia, damper and spring what they need.",
+        "The angle, the speed and the acceleration are each divided by n, sign included. Multiply "
+        "each by the flap's own coefficient from the table, not the equivalent one, and add.",
+        "In the one equation, the damping and the stiffness leave a net torque of −0.0804 N·m. At "
+        "that instant the flap is at −0.1 rad, and turning at +0.16 rad/s.",
+    ],
     remark="Far from n times the motor's torque: the motor's own parts take their share first.",
     alpha_flap=Number(
         ALPHA_1 / N,
@@ -247,8 +271,15 @@ theta_inf, sigma, omega_d = sp.symbols("theta_infty sigma omega_d", positive=Tru
 
 closed_form = Exercise(
     "04-closed-form",
-    nudge="Both the angle and its derivative are zero at u = 0. The derivative needs the product "
-    "rule, since the exponential changes too.",
+    nudge=[
+        "Both the angle and its derivative are zero at u = 0. The derivative needs the product "
+        "rule, since the exponential changes too.",
+        "Put u = 0 in the angle first: the sine vanishes, which leaves an equation for A alone. In "
+        "the derivative two terms survive at u = 0, one from the exponential's slope and one from "
+        "the sine's.",
+        "Take `theta_inf` = 2, `sigma` = 3 and `omega_d` = 4. With your A and B, the angle should "
+        "be 0 at u = 0, and about 1.88 at u = 0.5.",
+    ],
     A_cos=Expression(
         -theta_inf,
         mistakes=[
@@ -300,8 +331,15 @@ def runge_kutta(times=(0.5, 0.5, 1), weights=(1, 2, 2, 1), reach=(0.5, 0.5, 1), 
 
 rk4 = Exercise(
     "04-rk4",
-    nudge="Each trial state is the starting y, plus the time gone by times the slope found just "
-    "before. Each call of f needs the trial's time as well.",
+    nudge=[
+        "Each trial state is the starting y, plus the time gone by times the slope found just "
+        "before. Each call of f needs the trial's time as well.",
+        "Write a line for each row of the table. The first slope is `f(t, y)`, and the second is "
+        "`f(t + dt / 2, y + dt / 2 * first)`. At the end, follow the weighted mean from `y` for "
+        "the whole of `dt`.",
+        "`rk4_step(lambda t, y: t + y, 0, np.array([1.0]), 2)` should return an array that holds "
+        "11. Its four slopes are 1, 3, 5 and 13.",
+    ],
     remark="Now put it to work in the cell below.",
     rk4_step=Function(
         runge_kutta(),
@@ -362,8 +400,15 @@ rk4 = Exercise(
 
 jump = Exercise(
     "04-jump",
-    nudge="Take the step that ends at 0.1 s. Which of its slopes see the torque, and what speed "
-    "does the motor have after it? What speed should it have?",
+    nudge=[
+        "Take the step that ends at 0.1 s. Which of its slopes see the torque, and what speed does "
+        "the motor have after it? What speed should it have?",
+        "The motor should still be at rest at 0.1 s. Write out the weighted mean for that step, "
+        "with zero for each slope that sees no torque. What power of Δt is in the speed that "
+        "results?",
+        "Say that the torque gives an acceleration of 12 rad/s². With Δt = 0.1 s, that step leaves "
+        "the motor with a false speed of 0.2 rad/s. Work it out for Δt = 0.05 s, and compare.",
+    ],
     remark="One bad step is enough: nothing later takes its error back.",
     error_on_halving=Choice(
         "c",
@@ -398,8 +443,16 @@ NEEDED = JL * alpha2 + bL * omega2 + kL * theta2
 
 two_shafts = Exercise(
     "04-two-shafts",
-    nudge="Which way does the arrow F turn the large gear, compared with θ₂? For the constraint, "
-    "the two teeth in contact move up or down together.",
+    nudge=[
+        "Which way does the arrow F turn the large gear, compared with θ₂? For the constraint, the "
+        "two teeth in contact move up or down together.",
+        "Model `flap_law` on the motor's equation: the shaft's own three terms on one side, and "
+        "the moment of F on the other. For `rolling`, write how far the contact rises on each "
+        "gear, with its sign, and differentiate twice.",
+        "With r₁ = 0.1 m and r₂ = 0.3 m, `rolling` should turn +6 rad/s² at the motor into −2 "
+        "rad/s² at the flap. On those gears, with the flap still, its spring slack and "
+        "`JL` = 0.5, `flap_law` should turn F = +20 N into −12 rad/s².",
+    ],
     remark="Three equations for two accelerations and a force, and no n in sight.",
     flap_law=Equation(
         sp.Eq(NEEDED, -r2 * F),
@@ -446,8 +499,16 @@ WORK = 0.5 * 0.5 / K_EQ
 
 heat = Exercise(
     "04-heat",
-    nudge="You need no simulation. A constant torque does work equal to torque times angle; "
-    "what is still stored at the end? Then write both dampers' powers with the motor's speed.",
+    nudge=[
+        "You need no simulation. A constant torque does work equal to torque times angle; what is "
+        "still stored at the end? Then write both dampers' powers with the motor's speed.",
+        "At the end nothing moves, and the equivalent stiffness gives both the motor's angle and "
+        "the energy in the springs. The rest of the work is heat. The dampers share it in "
+        "proportion to their damping as the motor feels it.",
+        "With an equivalent stiffness of 2 N·m/rad, a step of 6 N·m does 18 J of work, and 9 J "
+        "becomes heat. With n = −2, and dampings of 3 on the motor and 4 on the flap, the flap's "
+        "damper makes 2.25 J of that.",
+    ],
     remark="Half of the work is lost, however weak the dampers. They set only how long it takes.",
     heat_in_all=Number(
         WORK / 2,
@@ -499,8 +560,16 @@ TO_MOTOR = 1 / (OF_MOTOR + OF_LOAD / n**2)
 
 best_ratio = Exercise(
     "04-best-ratio",
-    nudge="Write out the three equivalent coefficients, and add the last block of the diagram. "
-    "Then put s = 0, and find where the derivative with respect to n vanishes.",
+    nudge=[
+        "Write out the three equivalent coefficients, and add the last block of the diagram. Then "
+        "put s = 0, and find where the derivative with respect to n vanishes.",
+        "Each equivalent coefficient is the motor's plus the flap's over n², and θ₂ = θ₁/n. At "
+        "s = 0, write your result as 1 over a sum of two terms. The flap opens furthest where that "
+        "sum is least in size.",
+        "With n = −2, s = 2, the motor's three coefficients all 1 and the flap's all 4, `to_flap` "
+        "should be −1/28. With `km` = 1 and `kL` = 9, the flap opens equally far at |n| = 1 and at "
+        "|n| = 9, and `n_furthest` should lie between them.",
+    ],
     remark="At that ratio the two springs feel equally stiff, from either shaft.",
     to_flap=Expression(
         TO_MOTOR / n,

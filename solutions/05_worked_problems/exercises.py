@@ -24,8 +24,15 @@ N_RING, OMEGA_PINION = 126 / 36, 1450 * RPM
 
 ring_gear = Exercise(
     "05-ring-gear",
-    nudge="Convert to SI first. At the contact both rims move the same way at the same speed, "
-    "and the tooth force acts at the radius.",
+    nudge=[
+        "Convert to SI first. At the contact both rims move the same way at the same speed, and "
+        "the tooth force acts at the radius.",
+        "Find n from the two diameters, with its sign. The speed is divided by n, and the "
+        "delivered torque is −τ₂. For the power and the force, keep to one gear: its own torque, "
+        "speed and radius.",
+        "Try a 40 mm pinion in an 80 mm ring, at +600 rpm under +3 N·m. The ring turns at 31.4 "
+        "rad/s and delivers 6 N·m, which is 188 W, and the force between the teeth is 150 N.",
+    ],
     remark="The ring gains in torque exactly what it gives up in speed.",
     omega_ring=Number(
         OMEGA_PINION / N_RING,
@@ -109,8 +116,14 @@ ring_gear = Exercise(
 
 two_stages = Exercise(
     "05-two-stages",
-    nudge="Let the motor turn at 1 rad/s. How fast does each of the three shafts turn, and how "
-    "much kinetic energy does each hold?",
+    nudge=[
+        "Let the motor turn at 1 rad/s. How fast does each of the three shafts turn, and how much "
+        "kinetic energy does each hold?",
+        "The layshaft is slowed by the first mesh, and the load by both. Add the three energies, "
+        "and find the one inertia that would hold as much at the motor's speed.",
+        "With stages of 2:1 and 5:1, the speeds have the sizes 1, 0.5 and 0.1 rad/s. Inertias of "
+        "1, 8 and 300 kg·m², from the motor outwards, then feel like 6 kg·m² in all.",
+    ],
     remark="The layshaft has an eightieth of the load's inertia, yet counts for a fifth as much.",
     J_two_stages=Number(
         0.002 + 0.009 / 3**2 + 0.72 / 12**2,
@@ -157,8 +170,15 @@ K_HANDLE = 45e3 / N_HANDLE**2
 
 handle = Exercise(
     "05-handle",
-    nudge="When the handle rises, the spring's end falls. The spring's force has a part that "
-    "grows with the motion and a constant part, and they cross by different rules.",
+    nudge=[
+        "When the handle rises, the spring's end falls. The spring's force has a part that grows "
+        "with the motion and a constant part, and they cross by different rules.",
+        "Find the signed n from the arms, and reflect the stiffness in N/m. For the constant part, "
+        "ask what signed force would hold the spring's own end level, and divide that by n. Your "
+        "hand supplies both parts.",
+        "Try ℓ₁ = 200 mm, ℓ₂ = 100 mm and a spring of 8 N/mm that pushes up with 30 N. The handle "
+        "feels 2000 N/m. It takes +15 N to hold it level, and +35 N at x₁ = +10 mm.",
+    ],
     remark="One spring, two rules: n² for its stiffness and n for its preload.",
     k_handle=Number(
         K_HANDLE,
@@ -247,8 +267,14 @@ K_AT_LOAD = 2.5 + 0.2 * 4**2
 
 load_side = Exercise(
     "05-load-side",
-    nudge="Bring the motor's three parts to port 2, and its torque as well. At rest, only the "
-    "springs resist.",
+    nudge=[
+        "Bring the motor's three parts to port 2, and its torque as well. At rest, only the "
+        "springs resist.",
+        "From port 1 to port 2, the motor's parts are multiplied by n², and the load's stay as "
+        "they are. The torque meets the ratio only once, so the sign of n matters there.",
+        "With n = −3, springs of 1 N·m/rad on the motor and 6 N·m/rad on the load make 15 N·m/rad "
+        "at the load. A motor torque of +2 N·m arrives as −6 N·m, and the load rests at −0.4 rad.",
+    ],
     remark="Divide your equation by n, put θ₂ = θ₁/n, and the motor's equation comes back.",
     J_at_load=at_load(0.005, 0.15, "kg*m**2"),
     b_at_load=at_load(0.003, 0.04, "N*m*s/rad"),
@@ -292,8 +318,15 @@ WHOLE_TEETH = "A wheel has a whole number of teeth."
 
 choose_wheel = Exercise(
     "05-choose-wheel",
-    nudge="How much of the limit is left for the load, once the rotor has had its share? Try "
-    "your number of teeth in the total afterwards.",
+    nudge=[
+        "How much of the limit is left for the load, once the rotor has had its share? Try your "
+        "number of teeth in the total afterwards.",
+        "Set the load's reflected inertia equal to what is left, and solve for |n|. Turn that into "
+        "teeth without rounding the ratio, and then ask which neighbouring whole number keeps "
+        "within the limit.",
+        "With a limit of 0.05, a rotor of 0.02 and a load of 0.3 kg·m², the least ratio is 3.16. A "
+        "pinion of 14 teeth then asks for 44.3 teeth, and the smallest wheel that will do has 45.",
+    ],
     remark="A limit decides which way to round; the nearest whole number may be on the wrong side.",
     least_ratio=Number(
         LEAST_RATIO,
@@ -347,7 +380,13 @@ choose_wheel = Exercise(
 
 data_sheets = Exercise(
     "05-data-sheets",
-    nudge="Work out the power on each side of each gearbox, in watts.",
+    nudge=[
+        "Work out the power on each side of each gearbox, in watts.",
+        "Multiply each speed in rpm by 2π/60, and then each speed by its own torque. For every "
+        "row, ask whether friction could explain the difference between the two powers.",
+        "A gearbox that takes 2 N·m at 900 rpm receives 188 W. With its output at 20 rad/s, it "
+        "could deliver 9 N·m, but never 10 N·m.",
+    ],
     remark="Gears may trade speed for torque either way, and may waste power. They never make it.",
     impossible=Choice(
         "bc",
@@ -380,8 +419,16 @@ data_sheets = Exercise(
 
 conveyor = Exercise(
     "05-conveyor",
-    nudge="Find one ratio from the motor's angle to the belt's travel, in rad/m. It serves for "
-    "both questions.",
+    nudge=[
+        "Find one ratio from the motor's angle to the belt's travel, in rad/m. It serves for both "
+        "questions.",
+        "The gearbox and the drum are in cascade, and a drum has n = 1/r, with r its radius in "
+        "metres. The drums' inertia crosses the gearbox alone, the mass crosses both stages, and "
+        "the rotor crosses none.",
+        "With 5:1 and drums of diameter 200 mm, the ratio is 50 rad/m, so 600 rpm gives 1.26 m/s. "
+        "A rotor of 0.01 kg·m², drums of 0.5 kg·m² and a mass of 75 kg then make 0.06 kg·m² at the "
+        "motor.",
+    ],
     remark="To the motor, those ninety kilograms are less than three of its own rotors.",
     v_belt=Number(
         1400 * RPM / 12 * 0.08,
@@ -447,8 +494,15 @@ N_HEAD = per_metre()
 
 milling_head = Exercise(
     "05-milling-head",
-    nudge="The lead is the pitch times the number of starts. Then you need three things at the "
-    "motor: the inertia, the acceleration and the weight's torque.",
+    nudge=[
+        "The lead is the pitch times the number of starts. Then you need three things at the "
+        "motor: the inertia, the acceleration and the weight's torque.",
+        "The screw's ratio is 2π over its lead, and the belt's multiplies it. The screw's inertia "
+        "crosses only the belt, while the head's mass and weight cross both stages. The motor "
+        "accelerates n times as fast as the head.",
+        "Test your ratio's formula on a 3:1 belt and a single start of 4 mm, which give 4712 "
+        "rad/m. In the real machine, the inertia at the motor should come to about 0.000451 kg·m².",
+    ],
     remark="Now split your answer into its four shares, and see which is largest.",
     n_head=Number(
         N_HEAD,
@@ -541,8 +595,15 @@ def felt(speed=speed, of_inertia=lambda v: v**2, of_effort=lambda v: v):
 
 any_chain = Exercise(
     "05-any-chain",
-    nudge="Move your hand at unit speed, and find every body's speed, on both sides of it. Then "
-    "count the kinetic energy, and the power that the constant loads take.",
+    nudge=[
+        "Move your hand at unit speed, and find every body's speed, on both sides of it. Then "
+        "count the kinetic energy, and the power that the constant loads take.",
+        "It is easier to give body 0 a speed of 1, walk outwards dividing by each ratio, and then "
+        "scale all the speeds so that body `held` has 1. Energy goes with the square of each "
+        "speed, and power with the speed itself, sign included.",
+        "`felt_by_hand([1, 5, 18], [1, 7, 9], [-2, 3], 1)` should return `(11, 8)`. The three "
+        "speeds are −2, 1 and 1/3.",
+    ],
     remark="Lesson 09 calls this column of speeds G, and finds the same two sums for any machine.",
     felt_by_hand=Function(
         felt(),
@@ -610,8 +671,15 @@ n, na, nb, Jm, JL, tau = sp.symbols("n n_a n_b J_m J_L tau_m", positive=True)
 
 dead_heat = Exercise(
     "05-dead-heat",
-    nudge="Write Newton's law at one port, with everything brought to it. Then set the results "
-    "for the two ratios equal, and cancel the factor that is their difference.",
+    nudge=[
+        "Write Newton's law at one port, with everything brought to it. Then set the results for "
+        "the two ratios equal, and cancel the factor that is their difference.",
+        "At port 2, the rotor's inertia has met the ratio twice, and the motor's torque once. For "
+        "the second part, cross-multiply, and gather the terms with `JL` on one side.",
+        "With `Jm` = 2, `JL` = 24 and `tau_m` = 10, the load accelerates at 0.625 rad/s² with "
+        "n = 2, and again with n = 6. So those two ratios should make `J_hidden` give back that "
+        "load.",
+    ],
     remark="The best ratio lies between the two, at their geometric mean.",
     load_acceleration=Expression(
         n * tau / (JL + n**2 * Jm),
