@@ -18,8 +18,15 @@ def compound_inertia(lay=N_LAY, idler=N_IDLER, out=N_OUT, power=2, motor=2e-4):
 
 compound = Exercise(
     "11-compound",
-    nudge="Walk from the motor to the output, and write each shaft's speed as a fraction of the "
-    "motor's. The same fractions, squared, weigh the inertias.",
+    nudge=[
+        "Walk from the motor to the output, and write each shaft's speed as a fraction of the "
+        "motor's. The same fractions, squared, weigh the inertias.",
+        "Each external mesh multiplies the speed by −(driving teeth)/(driven teeth), and the two "
+        "gears on the layshaft share one speed. Weigh each of the four inertias by its own "
+        "shaft's fraction, squared, and add them up.",
+        "Try a smaller train: 10 teeth drive 30 on a layshaft, whose 12 drive an output of 24. "
+        "Its ratio is +6. With 1 kg·m² on each of its three shafts, the motor feels 1.139 kg·m².",
+    ],
     remark="The idler's teeth cancel from the ratio, but not from the inertia.",
     n_train=Number(
         -N_OUT,
@@ -71,8 +78,15 @@ AXLE_MOVES = "This holds only while the planet's axle stands still. Take ω_c fr
 
 willis = Exercise(
     "11-willis",
-    nudge="Seen from the carrier, a gear's speed is its own less ω_c. In a mesh, both gears pass "
-    "the same number of teeth each second: what is left to decide is the sign.",
+    nudge=[
+        "Seen from the carrier, a gear's speed is its own less ω_c. In a mesh, both gears pass "
+        "the same number of teeth each second: what is left to decide is the sign.",
+        "Seen from the carrier, the sun passes teeth at a rate that goes with N_s (ω_s − ω_c). "
+        "Write the like for the planet and the ring, and ask of each mesh whether it reverses. "
+        "The planet's term is then in both equations, so you can eliminate it.",
+        "Take N_s = 20, N_p = 10 and N_r = 40. All three equations should hold for ω_s = 5, ω_p = "
+        "−7, ω_r = −1 and ω_c = 1. They should also hold when all four speeds are equal.",
+    ],
     remark="The planet has dropped out, as an idler should.",
     sun_mesh=Equation(
         sp.Eq(Ns * (ws - wc), -Np * (wp - wc)),
@@ -133,8 +147,15 @@ willis = Exercise(
 
 held = Exercise(
     "11-held",
-    nudge="Put ω_r = 0 in Willis's equation and solve for ω_s/ω_c. The stages' ratios multiply. "
-    "When the ring turns with the carrier, put ω_r = ω_c instead.",
+    nudge=[
+        "Put ω_r = 0 in Willis's equation and solve for ω_s/ω_c. The stages' ratios multiply. "
+        "When the ring turns with the carrier, put ω_r = ω_c instead.",
+        "Take one stage at a time, with its sun as input and its carrier as output. The first "
+        "carrier's speed is the second sun's. In high gear only the second stage changes: find "
+        "its new ratio, and multiply as before.",
+        "A stage with a sun of 20 teeth and a held ring of 60 has ω_s/ω_c = +4. Two such stages "
+        "in a row give +16.",
+    ],
     remark="Two members joined lock the whole stage, which then turns as one piece.",
     n_low=Number(
         (1 + 69 / 21) * (1 + 69 / 15),
@@ -186,8 +207,15 @@ HALVED = "The planet shares out its force equally, but the sun and the ring diff
 
 split = Exercise(
     "11-split",
-    nudge="The three powers add to zero in every motion that Willis allows. Try the motion with "
-    "the ring still, then the one with the sun still. The real speeds matter only for the share.",
+    nudge=[
+        "The three powers add to zero in every motion that Willis allows. Try the motion with the "
+        "ring still, then the one with the sun still. The real speeds matter only for the share.",
+        "A still ring takes no power, so then τ_sun ω_s + τ_carrier ω_c = 0, and Willis gives "
+        "ω_s/ω_c. Do the same with the sun still. For the share, the generator receives the power "
+        "−τ_sun ω_s, at the sun's real speed.",
+        "Your two torques and the engine's should add to zero. At the speeds given, the sun turns "
+        "at +3300 rpm.",
+    ],
     remark="The teeth fix how the torque divides. The speeds decide how the power does.",
     tau_sun=Number(
         TAU_SUN,
@@ -240,8 +268,16 @@ split = Exercise(
 
 harmonic = Exercise(
     "11-harmonic",
-    nudge="Put ω_f = 0 in the mesh's equation. For the torque, gather that equation into one "
-    "coefficient for each speed: the three torques are in the same proportion.",
+    nudge=[
+        "Put ω_f = 0 in the mesh's equation. For the torque, gather that equation into one "
+        "coefficient for each speed: the three torques are in the same proportion.",
+        "Move every term of the mesh's equation to one side, and collect ω_w, ω_f and ω_r. Scale "
+        "all three coefficients until the wave generator's equals the motor's torque. Which of "
+        "the other two belongs to the member that the housing holds?",
+        "Try splines of 50 and 52 teeth, with the flexspline held. The ratio is +26, and +1 N·m "
+        "into the wave generator goes with +25 N·m into the flexspline and −26 N·m into the "
+        "circular spline.",
+    ],
     remark="The housing takes nearly as much torque as the load does. Bolt it down well.",
     n_harmonic=Number(
         81,
@@ -286,8 +322,15 @@ harmonic = Exercise(
 
 ice = Exercise(
     "11-ice",
-    nudge="Read the torques from the coefficients of the constraint. What does that say about the "
-    "two wheels? A brake adds to the torque that its wheel can resist.",
+    nudge=[
+        "Read the torques from the coefficients of the constraint. What does that say about the "
+        "two wheels? A brake adds to the torque that its wheel can resist.",
+        "The two wheels have equal coefficients, so their shafts always carry equal torques. Find "
+        "the most that wheel a's shaft can carry, without the brake and then with it. How much of "
+        "each shaft's torque reaches the road?",
+        "Say that the ice takes only 10 N·m, and the brake drags with 100 N·m. Each shaft then "
+        "carries 110 N·m, and the road receives 120 N·m in all.",
+    ],
     remark="Braking the spinning wheel sends torque to the other. Traction control does just this.",
     tau_road=Number(
         80,
@@ -353,8 +396,17 @@ def planets(sun, planet, count):
 
 reduction = Exercise(
     "11-reduce",
-    nudge="Split the columns: A_free ẏ + A_rest q̇_rest = 0. Solve for q̇_rest, and put those rows "
-    "of G at the places `rest`. The rows at the places `free` are an identity matrix.",
+    nudge=[
+        "Split the columns: A_free ẏ + A_rest q̇_rest = 0. Solve for q̇_rest, and put those rows "
+        "of G at the places `rest`. The rows at the places `free` are an identity matrix.",
+        "Let `rest` list the columns that are not in `free`, and start G as zeros, with a row for "
+        "each shaft and a column for each coordinate. `A[:, rest]` picks out A_rest, and "
+        "`np.linalg.lstsq` takes a whole matrix as its right-hand side. For M_y, `np.diag` makes "
+        "M from the inertias.",
+        "`reduce_train(np.array([[1.0, 2.0]]), np.array([3.0, 8.0]), [0])` should return G = "
+        "[[1], [−0.5]] and M_y = [[5]]. With `[1]` for `free`, it should return G = [[−2], [1]] "
+        "and M_y = [[20]].",
+    ],
     remark="Those few lines reduce any train that has constant ratios.",
     reduce_train=Function(
         reduce_train,
@@ -411,8 +463,15 @@ def planetary_inertia(carrier=CARRIER, planet=PLANET, mass=0.12, count=3):
 
 planet_inertia = Exercise(
     "11-planet-inertia",
-    nudge="Give the sun a speed of 1, and find ω_c and then ω_p. A planet's kinetic energy has two "
-    "parts: its centre's motion, and its spin as seen from the ground.",
+    nudge=[
+        "Give the sun a speed of 1, and find ω_c and then ω_p. A planet's kinetic energy has two "
+        "parts: its centre's motion, and its spin as seen from the ground.",
+        "Willis's equation with ω_r = 0 gives ω_c, and the sun's mesh from Exercise 11.2 then "
+        "gives ω_p. Add up ½ J ω² for the sun, the carrier and every planet, and ½ m v² for every "
+        "planet's centre. The total is ½ `J_at_sun` ω_s².",
+        "With the sun at 1 rad/s, you should find ω_c = 0.222 rad/s and ω_p = −0.4 rad/s. Each "
+        "planet's centre then moves at 0.01 m/s.",
+    ],
     remark="The planets make up nearly half of it, more by their orbit than by their spin.",
     J_at_sun=Number(
         planetary_inertia(),
@@ -461,8 +520,15 @@ FAR_SIDE = 0.004 + 1.5 / 6**2
 
 elastic = Exercise(
     "11-elastic",
-    nudge="Write the spring's twist with θ_m and θ_L, square it, and compare ½ k (twist)² with "
-    "½ yᵀ K_y y. For the frequency, reflect the load to the hub: two inertias and a spring remain.",
+    nudge=[
+        "Write the spring's twist with θ_m and θ_L, square it, and compare ½ k (twist)² with ½ yᵀ "
+        "K_y y. For the frequency, reflect the load to the hub: two inertias and a spring remain.",
+        "The hub's angle is n θ_L, and the twist is the motor's angle less the hub's. The cross "
+        "term of its square is shared equally by the two entries off the diagonal. For the "
+        "frequency, the spring's torque accelerates both ends, so ω² = k/J₁ + k/J₂.",
+        "With k = 10 N·m/rad and n = +2, the matrix would be [[10, −20], [−20, 40]]. In the real "
+        "train, the hub and the load together feel like 0.0457 kg·m² at the hub.",
+    ],
     remark="On the fast side, a spring counts n² times over at the load.",
     K_y=Array(
         stiffness([1, 6]),

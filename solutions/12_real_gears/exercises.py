@@ -18,8 +18,15 @@ HOLDING_SIGN = (
 
 up_and_down = Exercise(
     "12-up-and-down",
-    nudge="Find the ideal torque first. Then ask which side supplies the power, and so whether "
-    "the motor's side sees more power than the drum's, or less.",
+    nudge=[
+        "Find the ideal torque first. Then ask which side supplies the power, and so whether the "
+        "motor's side sees more power than the drum's, or less.",
+        "The ideal torque is τ_L/n, up or down, and friction changes only its size. In raising, "
+        "the drum gets just the fraction η_f of the motor's power. In lowering, the motor gets "
+        "just the fraction η_b of the weight's.",
+        "Try n = +10, τ_L = 100 N·m, η_f = 0.5 and η_b = 0.4. The ideal torque is 10 N·m, raising "
+        "takes 20 N·m, and lowering takes 4 N·m.",
+    ],
     remark="One sign for both: on the way down the motor is a brake, and friction helps it.",
     tau_raise=Number(
         240 / -30 / 0.8,
@@ -76,7 +83,14 @@ def slips(reference, *rows):
 
 who_drives = Exercise(
     "12-who-drives",
-    nudge="The load receives the power `delivered * omega2`. What does its sign tell you?",
+    nudge=[
+        "The load receives the power `delivered * omega2`. What does its sign tell you?",
+        "Start from the ideal torque, `delivered / n`. If the load receives power, the motor's "
+        "side drives, and needs a torque of greater size than that. If the load gives power up, "
+        "the other efficiency applies, and the size is smaller.",
+        "`input_torque(10, 1, 4, 0.5, 0.4)` should return 5. With `omega2` changed to −1, it "
+        "should return 1. With `delivered` then changed to −10 as well, it should return −5.",
+    ],
     remark="The sign of the power decides, and neither the torque's nor the speed's alone.",
     input_torque=Function(
         input_torque,
@@ -169,8 +183,17 @@ def hoist_slips(torque, factor):
 
 let_go = Exercise(
     "12-let-go",
-    nudge="Write Newton's law for the rotor and for the drum, and join them by the gearbox's law. "
-    "Try each direction of motion, and keep it only if the acceleration agrees with it.",
+    nudge=[
+        "Write Newton's law for the rotor and for the drum, and join them by the gearbox's law. "
+        "Try each direction of motion, and keep it only if the acceleration agrees with it.",
+        "The rotor takes its share first, so the gearbox takes in τ₁ = τₘ − Jₘ n θ̈₂. The drum "
+        "must be delivered J_L θ̈₂ + τ_L. Set that equal to η_f n τ₁ if the weight rises, or to n "
+        "τ₁/η_b if it falls, and solve for θ̈₂.",
+        "Try n = 2, Jₘ = 1, J_L = 2, τ_L = 10 and τₘ = 1 in SI units, with both efficiencies 0.5. "
+        "Rising needs 0.5 × 2 (1 − 2θ̈₂) = 2θ̈₂ + 10, but that gives θ̈₂ = −2.25, which is no "
+        "rise. Falling needs 2 (1 − 2θ̈₂)/0.5 = 2θ̈₂ + 10, and that gives θ̈₂ = −0.6, which "
+        "agrees.",
+    ],
     remark="With losses, even the inertia that the drive seems to have depends on who drives.",
     qdd_strong=Number(
         drum_acceleration(9, 0.75),
@@ -224,8 +247,15 @@ SLOPE = sp.tan(alpha)
 
 screw = Exercise(
     "12-screw",
-    nudge="Sliding down reverses the friction and nothing else. The load now does the work "
-    "F_L p in a turn, and the push takes in 2πr F.",
+    nudge=[
+        "Sliding down reverses the friction and nothing else. The load now does the work F_L p in "
+        "a turn, and the push takes in 2πr F.",
+        "Write the two balances of force again with −μ in place of μ, and divide one by the other "
+        "to get F/F_L. The efficiency is the work out over the work in, and p/(2πr) is tan α. For "
+        "the lock, ask which μ brings F down to zero.",
+        "With μ = 0, `eta_back` should be 1. With α = 0.5 rad and μ = 0.1, it should be 0.775. "
+        "With your `mu_lock` in place of μ, it should be zero.",
+    ],
     remark="A shallow thread with enough friction cannot be driven backwards by any load.",
     eta_back=Expression(
         (SLOPE - mu) / (SLOPE * (1 + mu * SLOPE)),
@@ -274,8 +304,15 @@ screw = Exercise(
 
 two_notes = Exercise(
     "12-two-notes",
-    nudge="With the motor held, only one body moves. With both free, find each acceleration from "
-    "the spring's torque kδ, and combine them into δ̈ = −ω²δ.",
+    nudge=[
+        "With the motor held, only one body moves. With both free, find each acceleration from "
+        "the spring's torque kδ, and combine them into δ̈ = −ω²δ.",
+        "With the motor clamped, δ = −θ₂, and the load's equation is that of a mass on a spring. "
+        "With it free, δ̈ = θ̈₁/n − θ̈₂. Take each acceleration from its own equation of motion, "
+        "with τ_mesh = kδ and τₘ = 0.",
+        "Try k = 36, J_L = 4, Jₘ = 0.25 and n = −3, in SI units. The held note should be 3 rad/s, "
+        "and the free one 5 rad/s.",
+    ],
     remark="The free note is always the higher: both ends of the spring give way.",
     omega_held=Expression(
         sp.sqrt(k / JL),
@@ -322,8 +359,15 @@ LINK = ROTOR * ((21 / 12) ** 2 - 1)
 
 identify = Exercise(
     "12-identify",
-    nudge="Which of your two frequencies is the dip, and which the peak? Divide one by the "
-    "other, and the stiffness cancels.",
+    nudge=[
+        "Which of your two frequencies is the dip, and which the peak? Divide one by the other, "
+        "and the stiffness cancels.",
+        "At the dip the motor hardly moves, so that is the held note of Exercise 12.5, and the "
+        "peak is the free one. Write (peak/dip)² in symbols, and solve it for J_L. The dip, in "
+        "rad/s, then gives k.",
+        "On the load's side, the rotor feels like 0.96 kg·m². Put your two answers back into the "
+        "formulas of Exercise 12.5: they should give 75.4 rad/s and 131.9 rad/s.",
+    ],
     remark="You have weighed the link and measured the gearbox from the motor's end alone.",
     J_link=Number(
         LINK,
@@ -375,8 +419,16 @@ def contact_torque(delta, delta_dot, k, b, gap, slip=None):
 
 contact = Exercise(
     "12-contact",
-    nudge="There are three cases: in the gap, ahead and behind. In each contact, find how far "
-    "the teeth are squeezed, and then ask which sign of torque would be a pull.",
+    nudge=[
+        "There are three cases: in the gap, ahead and behind. In each contact, find how far the "
+        "teeth are squeezed, and then ask which sign of torque would be a pull.",
+        "The flanks are at δ = +Δ/2 and δ = −Δ/2, and the squeeze is δ less the place of the "
+        "flank that is touched. Add the spring's torque to the damper's. Ahead, only a positive "
+        "sum is a push; behind, only a negative one.",
+        "`contact_torque(3, 1, 10, 2, 4)` should return 12. With `delta` changed to −3, it should "
+        "return −8. With `delta_dot` then raised to 6, the teeth would pull, so it should return "
+        "0.",
+    ],
     remark="Teeth that part quickly let go before the spring has quite relaxed.",
     contact_torque=Function(
         contact_torque,
@@ -455,8 +507,18 @@ ENERGY = PUSH * PLAY
 
 clunk = Exercise(
     "12-clunk",
-    nudge="Reflect the rotor and its torque to the load's side. In the gap it moves alone. "
-    "Afterwards, compare the real drive with a rigid one that has the same angular momentum.",
+    nudge=[
+        "Reflect the rotor and its torque to the load's side. In the gap it moves alone. "
+        "Afterwards, compare the real drive with a rigid one that has the same angular momentum.",
+        "In the gap, the work of the torque n τₘ across the whole play becomes the rotor's "
+        "kinetic energy. Treat all the rattling as one inelastic collision, a blow after which "
+        "both bodies share one speed: the motor's later work only speeds up the pair. The mesh "
+        "pushes them equally and oppositely, so the blow keeps their total angular momentum, the "
+        "sum of J ω, and the kinetic energy that goes missing is the heat.",
+        "Try a case that is already on the load's side: 9 N·m pushes a rotor of 2 kg·m² across 1 "
+        "rad, so it strikes with 9 J, at 3 rad/s. With a load of 4 kg·m², the shared speed is 2 × "
+        "3/(2 + 4) = 1 rad/s. The pair then holds 3 J, so 6 J has become heat.",
+    ],
     remark="Neither k nor b came into it. In a stiff mesh they only set how fast the heat is made.",
     closing_speed=Number(
         SPEED,

@@ -15,8 +15,14 @@ TRIANGLE = "You used a triangle's top speed. This move cruises between its ramps
 
 move = Exercise(
     "13-move",
-    nudge="The angle turned is the area under the speed's graph. Two ramps together cover as much "
-    "as one ramp's time at top speed.",
+    nudge=[
+        "The angle turned is the area under the speed's graph. Two ramps together cover as much "
+        "as one ramp's time at top speed.",
+        "The area is the top speed times a time: all of the cruise, and half of each ramp. Set it "
+        "equal to the angle, in radians. The acceleration is the slope of one ramp.",
+        "A move of 10 rad in 3 s, with ramps of 0.5 s each, has a top speed of 4 rad/s and a ramp "
+        "acceleration of 8 rad/s².",
+    ],
     remark="The move fixes both numbers before any motor has been chosen.",
     top_speed=Number(
         ANGLE / 0.6,
@@ -51,8 +57,16 @@ move = Exercise(
 
 matching = Exercise(
     "13-matching",
-    nudge="Find the motor's acceleration from the inertia that it feels, and convert it to the "
-    "load's. Then set the derivative with respect to n to zero: `sp.diff` and `sp.solve` can help.",
+    nudge=[
+        "Find the motor's acceleration from the inertia that it feels, and convert it to the "
+        "load's. Then set the derivative with respect to n to zero: `sp.diff` and `sp.solve` can "
+        "help.",
+        "An inertia crosses the gearbox with the square of the ratio, and an acceleration with "
+        "the ratio itself. Tidy your result into τₘ over a sum of two terms, one that grows with "
+        "n and one that shrinks. The summit is where that sum is least.",
+        "Try Jₘ = 2, J_L = 18 and τₘ = 13, in SI units. At n = 2 the load should accelerate at 1 "
+        "rad/s². The summit should be at n = 3, with 1.083 rad/s².",
+    ],
     remark="The torque has dropped out: only the two inertias decide.",
     load_acceleration=Expression(
         n * tau_m / (n**2 * Jm + JL),
@@ -100,8 +114,15 @@ matching = Exercise(
 
 flatness = Exercise(
     "13-flatness",
-    nudge="At the matched ratio the rotor's term and the load's are equal. What does multiplying "
-    "n by ρ do to each? Setting the result to 1.1 gives a quadratic.",
+    nudge=[
+        "At the matched ratio the rotor's term and the load's are equal. What does multiplying n "
+        "by ρ do to each? Setting the result to 1.1 gives a quadratic.",
+        "Call each term 1 at the match. Scale each by what ρ does to it, add them, and divide by "
+        "their sum at the match. For the second part, multiply your equation through by ρ, and "
+        "choose between its two roots.",
+        "Your `penalty` should be 1 at ρ = 1, 1.667 at ρ = 3 and 1.45 at ρ = 0.4. So `rho_lowest` "
+        "lies between 0.4 and 1.",
+    ],
     remark="A third less ratio, and so a third less motor speed, costs under a tenth more torque.",
     penalty=Expression(
         (rho + 1 / rho) / 2,
@@ -146,8 +167,15 @@ WEIGHT_LEFT_OUT = "You matched the inertias alone. The weight's torque also shri
 
 weight = Exercise(
     "13-weight",
-    nudge="Write the motor's torque as one term that grows with n and one that shrinks. Which of "
-    "them does the weight join?",
+    nudge=[
+        "Write the motor's torque as one term that grows with n and one that shrinks. Which of "
+        "them does the weight join?",
+        "The drum must be delivered J_L θ̈₂ + τ_L, which the motor feels divided by n. The rotor "
+        "needs n Jₘ θ̈₂ besides. The product of these two terms is fixed, so their sum is least "
+        "when they are equal.",
+        "At n = 50, the rotor's term is 0.375 N·m and the load's is 2.4 N·m. They are far from "
+        "equal, so the best ratio is higher, and needs less than their 2.775 N·m.",
+    ],
     remark="Twice the ratio that matches the inertias.",
     n_hoist=Number(
         (LIFT / ROTOR) ** 0.5,
@@ -194,8 +222,13 @@ UNWEIGHTED = "You count every phase alike. A long phase makes more heat than a s
 
 heat = Exercise(
     "13-rms",
-    nudge="A phase makes heat in proportion to its torque squared times its duration. Add these, "
-    "and ask what steady torque would make as much in the same total time.",
+    nudge=[
+        "A phase makes heat in proportion to its torque squared times its duration. Add these, "
+        "and ask what steady torque would make as much in the same total time.",
+        "`torques**2 * durations` holds the heat of each phase, and `np.sum` adds them up. A "
+        "steady torque τ makes τ² times the total time. Set the two equal, and solve for τ.",
+        "`rms_torque(np.array([4.0, -1.0]), np.array([1.0, 4.0]))` should return 2.",
+    ],
     remark="Root of the mean of the square: read the name backwards for the recipe.",
     rms_torque=Function(
         rms,
@@ -236,8 +269,14 @@ HOLDING = "The drum is still in the last phase, but the weight hangs on it and t
 
 cycle = Exercise(
     "13-cycle",
-    nudge="The weight's share is the same in all four phases. The inertias' share follows the "
-    "acceleration, sign included.",
+    nudge=[
+        "The weight's share is the same in all four phases. The inertias' share follows the "
+        "acceleration, sign included.",
+        "List the drum's four accelerations first: it loses its speed in the same time as it "
+        "gained it. Put each into τₘ = n Jₘ θ̈₂ + (J_L θ̈₂ + τ_L)/n. For the RMS, weigh each "
+        "square by its phase's duration, the wait's included.",
+        "The same cycle with n = 30 would need 4.225, 3, 1.775 and 3 N·m, whose RMS is 3.05 N·m.",
+    ],
     remark="Half of this motor's heat comes from standing still. A brake would take that away.",
     tau_phases=Array(
         TORQUES,
@@ -283,8 +322,15 @@ NO_DROOP = "You kept the stall torque at every speed. The line's fall acts as on
 
 run_up = Exercise(
     "13-run-up",
-    nudge="Put the motor's line on the right of J ω̇ + b ω = τ, with J and b as the motor feels "
-    "them, and collect the terms in ω.",
+    nudge=[
+        "Put the motor's line on the right of J ω̇ + b ω = τ, with J and b as the motor feels "
+        "them, and collect the terms in ω.",
+        "Moved to the left, the line's term in ω is one more damper, of τ_stall/ω₀. The speed is "
+        "final when ω̇ = 0, and the time constant is the inertia over all the damping. Remember "
+        "that this ω is the motor's.",
+        "The motor feels J = 0.006 kg·m² and b = 0.003 N·m·s/rad, before you add the line. For "
+        "practice, 2ω̇ + ω = 12 (1 − ω/4) settles at ω = 3, with a time constant of 0.5.",
+    ],
     remark="The motor's own line damps this drive far more than its friction does.",
     final_speed=Number(
         6 / (B_EQ + DROOP) / 20,
@@ -324,9 +370,17 @@ run_up = Exercise(
 
 choose = Exercise(
     "13-choose",
-    nudge="For each pair find the peak torque, the RMS torque and the top speed. The hardest "
-    "instant for the line is the end of the first ramp, when the motor is at top speed "
-    "and still speeding up.",
+    nudge=[
+        "For each pair find the peak torque, the RMS torque and the top speed. The hardest "
+        "instant for the line is the end of the first ramp, when the motor is at top speed and "
+        "still speeding up.",
+        "Find the table's top speed and ramp acceleration as in Exercise 13.1. The peak torque is "
+        "n Jₘ + J_L/n times that acceleration, and only the two ramps make heat. Compare the peak "
+        "with its rating, and also with τ_stall (1 − ω₁/ω₀) at the motor's top speed.",
+        "Try a pair that is not on the list: motor C at 30. It needs a peak of 5.71 N·m and an "
+        "RMS of 2.95 N·m, and at its top speed of 118 rad/s the line allows 15.9 N·m. So it fails "
+        "on heat alone.",
+    ],
     remark="B at 80 is the smaller, with 3% to spare on heat. C at 50 has 15%, and is safer.",
     pairs_that_pass=Choice(
         "ce",
@@ -373,8 +427,15 @@ def draw_cycle(rng):
 
 coolest_ratio = Exercise(
     "13-coolest",
-    nudge="Square the motor's torque and take its mean. Of the three terms, one grows with n, one "
-    "shrinks, and one does not hold n at all.",
+    nudge=[
+        "Square the motor's torque and take its mean. Of the three terms, one grows with n, one "
+        "shrinks, and one does not hold n at all.",
+        "Write the motor's torque as n A + B/n, where A is `Jm * accelerations` and B is "
+        "`load_torques`. Weigh each mean by `durations`. The term in n² and the term in 1/n² have "
+        "a fixed product, so their sum is least when they are equal.",
+        "`coolest_ratio(0.5, np.array([4, 0]), np.array([6, 4]), np.array([1, 4]))` should return "
+        "2.236.",
+    ],
     remark="For a bare inertia this is inertia matching again, whatever the move.",
     coolest_ratio=Function(
         coolest(),

@@ -131,9 +131,15 @@ HOLD = -3 * 9.81 * 0.6
 
 hold = Exercise(
     "14-hold",
-    nudge="Find the payload's lever arm about the elbow. Which way does its weight turn that "
-    "joint? The drive must do the opposite, and the generalized force is n times the motor's "
-    "torque.",
+    nudge=[
+        "Find the payload's lever arm about the elbow. Which way does its weight turn that joint? "
+        "The drive must do the opposite, and the generalized force is n times the motor's torque.",
+        "The weight's moment is m g times the level distance from the elbow, which the drawing "
+        "gives. The elbow's positive direction is clockwise as drawn: would a falling payload "
+        "turn it that way? Keep the sign of n when you cross to the motor.",
+        "A mass of 2 kg, held 0.5 m out on the same side, would need a generalized force of −9.81 "
+        "N·m. With n = +10, the motor would give −0.981 N·m.",
+    ],
     remark="This motor can hold only 0.25 N·m without overheating, and the forearm has weight too.",
     tau_payload=Number(
         HOLD,
@@ -158,7 +164,13 @@ hold = Exercise(
 
 smooth_move = Exercise(
     "14-move",
-    nudge="Differentiate the polynomial by σ. Each derivative by t also brings a factor dσ/dt.",
+    nudge=[
+        "Differentiate the polynomial by σ. Each derivative by t also brings a factor dσ/dt.",
+        "`start` is constant, so ẏ is the travel, `end - start`, times the polynomial's slope, "
+        "times dσ/dt = 1/t_f. Differentiate once more in the same way for ÿ.",
+        "`move(np.ones(6), np.full(6, 4.0), 2.0, 0.5)` should return y = 1.311, ẏ = 1.582 and ÿ = "
+        "4.219, for each of the six joints.",
+    ],
     remark="Halve the time, and the speeds double while the accelerations quadruple.",
     move=Function(
         move,
@@ -181,8 +193,14 @@ CEILING = 3000 * np.pi / 30 / (15 / 8 * 1.8 / 0.8)
 
 ceiling = Exercise(
     "14-ceiling",
-    nudge="The move is symmetric, so where is it fastest? Find the joint's speed there, and put "
-    "the motor's limit in the same unit.",
+    nudge=[
+        "The move is symmetric, so where is it fastest? Find the joint's speed there, and put the "
+        "motor's limit in the same unit.",
+        "Put σ = ½ into your ẏ from Exercise 14.2, with the whole travel from start to end. The "
+        "motor turns n times as fast as that, and 1 rpm is 2π/60 rad/s.",
+        "A move of 1 rad in 1 s has a top speed of 1.875 rad/s. A motor limited to 600 rpm, which "
+        "is 62.8 rad/s, would allow it a ratio of 33.5.",
+    ],
     remark="Speed sets a ceiling on the ratio, and it takes no dynamics to find it.",
     n_ceiling=Number(
         CEILING,
@@ -207,8 +225,16 @@ ceiling = Exercise(
 
 coupling = Exercise(
     "14-coupling",
-    nudge="The motion of every link is given. Only one body moves differently. Which way does "
-    "the Newton–Euler algorithm pass the force that it needs?",
+    nudge=[
+        "The motion of every link is given. Only one body moves differently. Which way does the "
+        "Newton–Euler algorithm pass the force that it needs?",
+        "The body that moves differently is the elbow's rotor: which link does it ride on? Cut "
+        "the arm at each of the other joints in turn. That joint supplies what everything beyond "
+        "the cut needs, so ask whether this rotor is part of it.",
+        "Picture a turntable that carries a motor, with its axis upright, and a lamp on a hinge. "
+        "Both the turntable and the hinge are held still while the rotor speeds up. Which of the "
+        "two, if either, needs a different torque from before?",
+    ],
     remark="A rotor is felt by its own joint, and by every joint that carries it.",
     joints_changed=Choice(
         "c",
@@ -239,8 +265,15 @@ RUNS = np.polynomial.Polynomial([28, 0.004, 9e-4])
 
 three_runs = Exercise(
     "14-three-runs",
-    nudge="Three values fix a parabola. Which term of the dynamics goes with n²? And remember "
-    "that the runs give the generalized force, on the joint's side of the gearbox.",
+    nudge=[
+        "Three values fix a parabola. Which term of the dynamics goes with n²? And remember that "
+        "the runs give the generalized force, on the joint's side of the gearbox.",
+        "Fit τ = a + b n + c n², by hand or with `np.polyfit`, which returns c first. The term in "
+        "n² is the reflected inertia, n² Jₘ, times the joint's acceleration. The motor's torque "
+        "is τ/n.",
+        "Your parabola should give a generalized force of 28 N·m at n = 0, and 64.8 N·m at n = "
+        "200.",
+    ],
     remark="Three runs give a joint's torque at every ratio, with no approximation.",
     tau_at_250=Number(
         RUNS(250) / 250,
@@ -288,8 +321,15 @@ three_runs = Exercise(
 
 window = Exercise(
     "14-window",
-    nudge="Square the motor's torque, and average each of the three terms over the samples. Set "
-    "that to the limit squared and multiply by n²: it is a quadratic in n².",
+    nudge=[
+        "Square the motor's torque, and average each of the three terms over the samples. Set "
+        "that to the limit squared and multiply by n²: it is a quadratic in n².",
+        "With A for `Jm * ydd` and B for `tau_links`, the mean square is n² mean(A²) + 2 mean(AB) "
+        "+ mean(B²)/n². Solve your quadratic by the formula, or with `np.roots`. Its roots are "
+        "values of n², so take their square roots, and sort them.",
+        "`ratio_window(np.array([6.0, -6.0]), np.array([2.0, -2.0]), 0.5, 5.0)` should return 2 "
+        "and 3. Here the torque's size is always 6/n + n, so you can check it by hand.",
+    ],
     remark="The geometric mean of the two ends is the ratio at which the motor runs coolest.",
     ratio_window=Function(
         ratio_window,
@@ -316,8 +356,15 @@ TOP_SPEEDS = np.abs([yd for _, yd, _ in PACKING]).max(axis=0)
 
 design = Exercise(
     "14-design",
-    nudge="Take one joint at a time. Its top speed gives a ceiling. Come down from there until "
-    "both torques are within their limits, and then check all six together.",
+    nudge=[
+        "Take one joint at a time. Its top speed gives a ceiling. Come down from there until both "
+        "torques are within their limits, and then check all six together.",
+        "`usage(ratios, PACKING)` has a column for each joint, and rows for peak torque, RMS "
+        "torque and speed. If a speed is over 100%, lower that joint's ratio. If a torque is "
+        "over, try a higher ratio; if that is worse, the rotor has taken over, so go lower.",
+        "At 50:1 the waist uses 56% of its top speed. That usage is proportional to n, so the "
+        "waist's ratio must stay below about 89. The other five ceilings follow in the same way.",
+    ],
     remark="All eighteen limits are met. How much margin does your tightest one have?",
     my_ratios=Design(
         [70, 150, 140, 75, 140, 42],
@@ -351,8 +398,16 @@ design = Exercise(
 
 faster = Exercise(
     "14-speed-up",
-    nudge="At the same pose, speeds grow by κ. What happens to accelerations, to products of two "
-    "speeds, and to weight? Then ask which limit, upper or lower, each sample is heading for.",
+    nudge=[
+        "At the same pose, speeds grow by κ. What happens to accelerations, to products of two "
+        "speeds, and to weight? Then ask which limit, upper or lower, each sample is heading for.",
+        "Split each torque into `holding`, which stays as it is, and the rest, which grows by κ². "
+        "For each entry, find the κ² at which their sum reaches +`peak` or −`peak`, whichever the "
+        "growing part points to. The tightest entry decides.",
+        "`speed_up(np.array([[2.0], [-1.0]]), np.array([[1.0], [1.0]]), np.array([7.0]))` should "
+        "return 2, set by the second sample. With a peak of 1.5 it should return 0.7071: that arm "
+        "must slow down.",
+    ],
     remark="One run and one static calculation give the torques at every tempo.",
     speed_up=Function(
         speed_up,

@@ -15,8 +15,14 @@ def inertia(n):
 
 teeth = Exercise(
     "15-teeth",
-    nudge="Work out the right-hand side first, using only the types on that side. The result "
-    "becomes a double afterwards.",
+    nudge=[
+        "Work out the right-hand side first, using only the types on that side. The result "
+        "becomes a double afterwards.",
+        "`N1` and `N2` are both of type `int`, so their quotient is cut towards zero before it is "
+        "stored. In the last line `n` is a `double`, so that division keeps its fraction.",
+        "With `N1 = 2` and `N2 = 21`, the program would store −10 in `n`, where Python's `//` "
+        "gives −11. It would then store 0.022 in `J`.",
+    ],
     remark="The inertia is a quarter too large, and the compiler has no complaint.",
     n_compiled=Number(
         -3,
@@ -87,8 +93,15 @@ def with_short_last_steps(start, stop, jumps, longest):
 
 jump = Exercise(
     "15-jump",
-    nudge="List the ends of the stretches in order: the start, the jumps that lie within the run, "
-    "and the stop. Each stretch then needs a whole number of steps of its own.",
+    nudge=[
+        "List the ends of the stretches in order: the start, the jumps that lie within the run, "
+        "and the stop. Each stretch then needs a whole number of steps of its own.",
+        "`np.diff` turns the sorted ends into the stretches' lengths. Divide each length by "
+        "`longest`, and round up for its number of steps. A stretch's own step is its length over "
+        "that number.",
+        "`plan_steps(0.0, 1.0, [2.0, 0.3], 0.25)` should return 5 and 0.15. The stretch up to 0.3 "
+        "takes two steps, the rest takes three, and the jump at 2 is ignored.",
+    ],
     remark="A loop that counts these steps lands on every jump, and on the end.",
     plan_steps=Function(
         plan(),
@@ -154,8 +167,16 @@ jump = Exercise(
 
 bug = Exercise(
     "15-bug",
-    nudge="How many arrays hold a state here? Follow y through one very short step, in which the "
-    "two slopes are nearly equal, and add up how far it moves.",
+    nudge=[
+        "How many arrays hold a state here? Follow y through one very short step, in which the "
+        "two slopes are nearly equal, and add up how far it moves.",
+        "After each line, write down what `y` and `trial` hold, and what the method wants them to "
+        "hold. Then compare how far `y` moves in one step with `dt` times the slope. The whole "
+        "motion runs faster or slower by that factor.",
+        "Take one entry that starts at 10, a slope that is always 2, and `dt = 1`. A right step "
+        "has its trial at 11, and ends at 12. Now copy the five lines into Python, with "
+        "`y = [10.0]`, and print `y` after each.",
+    ],
     remark="It even settles at the right angle, so a test of the steady state would pass it.",
     faulty_line=Choice(
         "b",
@@ -221,8 +242,15 @@ def draw_shafts(rng):
 
 port = Exercise(
     "15-port",
-    nudge="Write out which entries each index picks, in words: 'the first three'. Then say that "
-    "in Python, and ask of each product whether it is a matrix product.",
+    nudge=[
+        "Write out which entries each index picks, in words: 'the first three'. Then say that in "
+        "Python, and ask of each product whether it is a matrix product.",
+        "MATLAB's entry `i` is Python's `i - 1`, and its range `a:b` is the slice `a - 1 : b`. In "
+        "NumPy the matrix product is `@`, and `/` works entry by entry. `np.concatenate` joins "
+        "arrays end to end.",
+        "`three_shafts(np.arange(1.0, 7.0), 10.0, np.array([1.0, 2.0, 3.0]), np.ones((3, 3)))` "
+        "should return [4, 5, 6, −6, 2, −2].",
+    ],
     three_shafts=Function(
         shafts(),
         inputs=draw_shafts,
@@ -254,8 +282,15 @@ port = Exercise(
 
 tolerance = Exercise(
     "15-tolerance",
-    nudge="Work out both terms at the given size, in metres, and see which is the larger. They "
-    "change places where they are equal.",
+    nudge=[
+        "Work out both terms at the given size, in metres, and see which is the larger. They "
+        "change places where they are equal.",
+        "A micrometre is 10⁻⁶ m. For the first part, divide the larger of RelTol × |y| and AbsTol "
+        "by the position. For the second, RelTol's term shrinks with the position, so where is it "
+        "hardest for that term to stay the larger?",
+        "With the defaults and the stage at 50 µm, the two terms are 5 × 10⁻⁸ m and 10⁻⁶ m, so "
+        "the fraction allowed is 0.02. The default RelTol is in charge only from 1 mm upwards.",
+    ],
     remark="A relative tolerance survives a change of unit. An absolute one must be converted.",
     share_allowed=Number(
         1e-6 / 4e-6,
@@ -300,8 +335,15 @@ Jeq, beq, keq = sp.symbols("J_eq b_eq k_eq", positive=True)
 
 wire = Exercise(
     "15-miswired",
-    nudge="Write what the sum block puts out, with each gain times the signal that really feeds "
-    "it. Set that equal to the inertia times the acceleration, and turn each derivative into s.",
+    nudge=[
+        "Write what the sum block puts out, with each gain times the signal that really feeds it. "
+        "Set that equal to the inertia times the acceleration, and turn each derivative into s.",
+        "The first integrator's input is `alpha`, so that is what the b_eq gain now multiplies. "
+        "Write `alpha` as s² θ₁ wherever it appears. Collect the terms in θ₁ on one side, and "
+        "solve for θ₁/τₘ.",
+        "Try J_eq = 2, b_eq = 1 and k_eq = 8. Your transfer function should be 0.125 at s = 0, "
+        "and 0.05 at s = 2.",
+    ],
     remark="The damper has become extra inertia, and the drive rings for ever.",
     miswired=Expression(
         1 / ((Jeq + beq) * s**2 + keq),
@@ -338,9 +380,16 @@ wire = Exercise(
 
 loop = Exercise(
     "15-loop",
-    nudge="Write the flap's angle in terms of the motor's, with its sign, and move the "
-    "controller's term to the left of the equation. What has become of the stiffness? For the "
-    "second part, set every derivative to zero.",
+    nudge=[
+        "Write the flap's angle in terms of the motor's, with its sign, and move the controller's "
+        "term to the left of the equation. What has become of the stiffness? For the second part, "
+        "set every derivative to zero.",
+        "With θ₂ = θ₁/n, the controller's term in θ₁ is one more spring beside k_eq. The flap "
+        "runs away once their total stiffness is negative. At rest, k_eq θ₁ equals the "
+        "controller's torque.",
+        "Try K_p = −4 N·m/rad and θ_ref = 0.1 rad. The motor then feels a total stiffness of 1.38 "
+        "N·m/rad, and the flap settles at 0.058 rad.",
+    ],
     remark="One lost sign in a ratio turns a controller into a machine for running away.",
     gain_runaway=Number(
         -N * K_EQ,
