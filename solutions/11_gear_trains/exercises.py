@@ -4,7 +4,7 @@ import numpy as np
 import sympy as sp
 
 from cogwork import drives
-from cogwork.checks import Array, Equation, Exercise, Function, Mistake, Number
+from cogwork.checks import Array, Equation, Exercise, Function, Mistake, Number, slips
 
 ws, wp, wr, wc = sp.symbols("omega_s omega_p omega_r omega_c", real=True)
 Ns, Np, Nr = sp.symbols("N_s N_p N_r", positive=True)
@@ -457,9 +457,33 @@ reduction = Exercise(
 CARRIER, PLANET = 20 / 90, -20 / 50  # speeds, for a sun speed of 1
 
 
-def planetary_inertia(carrier=CARRIER, planet=PLANET, mass=0.12, count=3):
-    return 2e-5 + (9e-4 + count * mass * 0.045**2) * carrier**2 + count * 4.7e-5 * planet**2
+def planetary_inertia(made):
+    spins = {
+        "spin left out": 0,
+        "relative for absolute speed": PLANET - CARRIER,
+        "planets fixed to the carrier": CARRIER,
+        "carrier's motion left out": -20 / 25,
+    }
+    planet = made.pick(spins, PLANET)
+    mass = made.pick({"orbit left out": 0}, 0.12)
+    count = made.pick({"planets miscounted": 1}, 3)
+    return 2e-5 + (9e-4 + count * mass * 0.045**2) * CARRIER**2 + count * 4.7e-5 * planet**2
 
+
+J_AT_SUN, PLANET_MISTAKES = slips(
+    planetary_inertia,
+    {
+        "orbit left out": "The planets spin, but their centres also travel round with the carrier.",
+        "spin left out": "The planets' centres travel round, but each planet also spins.",
+        "relative for absolute speed": "You used the planet's spin on its pin. Kinetic energy "
+        "needs it from the ground.",
+        "planets fixed to the carrier": "A planet does not turn at the carrier's speed. Find ω_p "
+        "from one of its meshes.",
+        "carrier's motion left out": "−N_s/N_p is the planet's speed only while its axle stands "
+        "still.",
+        "planets miscounted": "There are three planets.",
+    },
+)
 
 planet_inertia = Exercise(
     "11-planet-inertia",
@@ -473,38 +497,7 @@ planet_inertia = Exercise(
         "planet's centre then moves at 0.01 m/s.",
     ],
     remark="The planets make up nearly half of it, more by their orbit than by their spin.",
-    J_at_sun=Number(
-        planetary_inertia(),
-        "kg*m**2",
-        mistakes=[
-            Mistake(
-                "orbit left out",
-                planetary_inertia(mass=0),
-                "The planets spin, but their centres also travel round with the carrier.",
-            ),
-            Mistake(
-                "spin left out",
-                planetary_inertia(planet=0),
-                "The planets' centres travel round, but each planet also spins.",
-            ),
-            Mistake(
-                "relative for absolute speed",
-                planetary_inertia(planet=PLANET - CARRIER),
-                "You used the planet's spin on its pin. Kinetic energy needs it from the ground.",
-            ),
-            Mistake(
-                "planets fixed to the carrier",
-                planetary_inertia(planet=CARRIER),
-                "A planet does not turn at the carrier's speed. Find ω_p from one of its meshes.",
-            ),
-            Mistake(
-                "carrier's motion left out",
-                planetary_inertia(planet=-20 / 25),
-                "−N_s/N_p is the planet's speed only while its axle stands still.",
-            ),
-            Mistake("planets miscounted", planetary_inertia(count=1), "There are three planets."),
-        ],
-    ),
+    J_at_sun=Number(J_AT_SUN, "kg*m**2", mistakes=PLANET_MISTAKES),
 )
 
 

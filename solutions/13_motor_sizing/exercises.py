@@ -416,7 +416,12 @@ choose = Exercise(
 
 def coolest(size=rms, power=0.5):
     """The right function, unless it is given another measure of size or another power."""
-    return lambda Jm, qdd, loads, dt: (size(loads, dt) / size(Jm * np.asarray(qdd), dt)) ** power
+
+    def coolest_ratio(Jm, accelerations, load_torques, durations):
+        rotor_torques = Jm * np.asarray(accelerations)
+        return (size(load_torques, durations) / size(rotor_torques, durations)) ** power
+
+    return coolest_ratio
 
 
 def draw_cycle(rng):

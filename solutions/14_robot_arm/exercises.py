@@ -67,23 +67,30 @@ def speed_up(torque, holding, peak, slip=None):
         "one direction only": np.where(moving > 0, peak - holding, np.inf),
     }.get(slip, peak - np.sign(moving) * holding)
     square = (np.max if slip == "best case for worst" else np.min)(room / np.abs(moving))
+    if slip == "never slower":
+        square = max(1, square)
     return square if slip == "lost square root" else np.sqrt(square)
 
 
-def speed_up_case(rng, sign):
-    """Three motors. The sample that binds has the given sign, and opposes its holding torque."""
+def speed_up_case(rng, sign, share=(0.6, 0.9)):
+    """Three motors. The sample that binds has the given sign, and opposes its holding torque.
+
+    `share` is the range of that sample's moving torque, as a fraction of the peak.
+    """
     peak = rng.uniform(0.5, 2, 3).round(1)
     holding = peak * rng.uniform(-0.3, 0.3, (5, 3))
     moving = peak * rng.uniform(0.05, 0.2, (5, 3)) * rng.choice([-1, 1], (5, 3))
     row, motor = rng.integers(5), rng.integers(3)
     holding[row, motor] = -sign * peak[motor] * rng.uniform(0.1, 0.3)
-    moving[row, motor] = sign * peak[motor] * rng.uniform(0.6, 0.9)
+    moving[row, motor] = sign * peak[motor] * rng.uniform(*share)
     return (holding + moving).round(3), holding.round(3), peak
 
 
 def speed_up_cases(seed):
     rng = np.random.default_rng(seed)
-    return [speed_up_case(rng, sign) for sign in (-1, 1, -1, 1)]
+    within_limits = [speed_up_case(rng, sign) for sign in (-1, 1, -1, 1)]
+    too_fast_already = speed_up_case(rng, -1, share=(1.6, 2.2))
+    return [*within_limits, too_fast_already]
 
 
 def packing_cycle():
@@ -426,6 +433,8 @@ faster = Exercise(
                 "best case for worst": "Every motor must keep its limit at every sample.",
                 "lost square root": "Accelerations, and products of speeds, grow with the "
                 "square of κ.",
+                "never slower": "If a torque is over its limit already, the arm must slow down: "
+                "κ may be below 1.",
             },
         ),
     ),
