@@ -24,8 +24,14 @@ TURN = sp.Matrix([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
 
 frames = Exercise(
     "06-frames",
-    nudge="Take X₂ in the picture. How much of it points up, along X₀, and how much to the right, "
-    "along Z₀? That is the first column. Do the same for Y₂ and Z₂.",
+    nudge=[
+        "Take X₂ in the picture. How much of it points up, along X₀, and how much to the right, "
+        "along Z₀? That is the first column. Do the same for Y₂ and Z₂.",
+        "The joint turns about Y, so Y₂ never moves. Each of the other two axes is one sine and "
+        "one cosine, with signs from the picture. For the origin, ask which joint can move it.",
+        "At q₂ = 0 your matrix should be the identity. At q₂ = 30°, Z₂ is (0.5, 0, 0.866) in "
+        "frame 0, and X₂ must be at right angles to it.",
+    ],
     remark="The minus sign is below the diagonal, because a turn about Y takes Z towards X.",
     R2=Expression(
         TURN,
@@ -70,8 +76,14 @@ NOT_MOVED = "This is measured from the joint. Frame 0 stays behind on the rail: 
 
 centres = Exercise(
     "06-centres",
-    nudge="Write each point in its own link's frame first, where it is constant. Then turn it by "
-    "that frame's rotation matrix, and add that frame's origin.",
+    nudge=[
+        "Write each point in its own link's frame first, where it is constant. Then turn it by "
+        "that frame's rotation matrix, and add that frame's origin.",
+        "Frame 1 is not turned, and its origin is on the revolute joint, as frame 2's is. For the "
+        "camera, start at that joint, and go a along X₂ and b along Y₂: those axes are columns of "
+        "`R2`.",
+        "With q₁ = 2, q₂ = 90°, a = 0.3 and b = 0.1, the camera should be at (0, 0.1, 1.7).",
+    ],
     remark="Neither mass centre depends on q₂. Remember that when the energies come.",
     c1=Expression(
         column(0, 0, q1 - l1),
@@ -120,8 +132,15 @@ centres = Exercise(
 
 velocities = Exercise(
     "06-velocities",
-    nudge="Differentiate each position by the chain rule. For the angular velocity, ask which "
-    "axis link 2 turns about, and how fast.",
+    nudge=[
+        "Differentiate each position by the chain rule. For the angular velocity, ask which axis "
+        "link 2 turns about, and how fast.",
+        "As for the boom, a position's `.jacobian([q1, q2])` times the column of speeds is its "
+        "velocity. For ω, curl your right hand with the arrow of q₂, and see where your thumb "
+        "points.",
+        "Take a = 0.5, q̇₁ = 3 and q̇₂ = 2. The camera's velocity should be (0, 0, 2) at q₂ = 0, "
+        "and (−1, 0, 3) at q₂ = 90°.",
+    ],
     remark="The camera feels both joints. The mass centres feel only the slide.",
     v1=Expression(
         column(0, 0, qd1),
@@ -206,8 +225,14 @@ CARRIED = "The slide has to move link 2 as well as the carriage."
 
 kinetic = Exercise(
     "06-kinetic",
-    nudge="There are four terms: a translation and a rotation for each link. One is zero. Then "
-    "differentiate T twice by the velocities.",
+    nudge=[
+        "There are four terms: a translation and a rotation for each link. One is zero. Then "
+        "differentiate T twice by the velocities.",
+        "Put the last exercise's velocities into ½ m vᵀv + ½ ωᵀIω, one link at a time. With a "
+        "diagonal I, each moment meets only the square of the spin about its own axis.",
+        "Take m₁ = 3, m₂ = 1, all six moments equal to 0.5, and q̇ = (2, 4). Both your T and ½ "
+        "q̇ᵀMq̇ should come to 12 J.",
+    ],
     remark="Diagonal and constant: this arm is two separate machines.",
     T_arm=Expression(
         SLIDING + SPINNING,
@@ -255,8 +280,14 @@ WRONG_PART = "Try α = 0. On a level rail, sliding must not change any height."
 
 potential = Exercise(
     "06-potential",
-    nudge="A point's height is the dot product of its position with the upward unit vector. Add "
-    "mass × g × height over the links, and differentiate by each coordinate.",
+    nudge=[
+        "A point's height is the dot product of its position with the upward unit vector. Add "
+        "mass × g × height over the links, and differentiate by each coordinate.",
+        "In frame 0 the mass centres are still at your `c1` and `c2`, since that frame tilts with "
+        "the rail. Dot each with (cos α, 0, sin α). Which coordinates are left in U?",
+        "With m₁ = 3, m₂ = 1, ℓ₁ = 0.5, q₁ = 2, g = 10 and α = 30°, U should be 32.5 J. At α = 0 "
+        "it should vanish.",
+    ],
     remark="ℓ₁ is in U, but only in a constant, which the derivative removes.",
     U_ramp=Expression(
         U_RAMP,
@@ -305,8 +336,14 @@ def slopes_and_speeds(rng):
 
 coriolis = Exercise(
     "06-velocity-terms",
-    nudge="Use three nested loops, over i, j and k, and add to V[i]. In each derivative, the last "
-    "index of dM is the coordinate that you differentiate by.",
+    nudge=[
+        "Use three nested loops, over i, j and k, and add to V[i]. In each derivative, the last "
+        "index of dM is the coordinate that you differentiate by.",
+        "Start from `np.zeros(len(qd))`. The first derivative in the bracket is `dM[i, j, k]`. "
+        "The second is of the entry (j, k), by coordinate i: in what order do its indices go?",
+        "For the boom, set `dM = np.zeros((2, 2, 2))` and `dM[1, 1, 0] = 4`. Then "
+        "`velocity_efforts(dM, np.array([1, 3]))` should return (−18, 12).",
+    ],
     remark="M alone decides V: there is no new physics in it.",
     velocity_efforts=Function(
         velocity_terms(),
@@ -352,8 +389,14 @@ SLOPE = np.radians(20)
 
 motion = Exercise(
     "06-equations",
-    nudge="Multiply M by the column of accelerations, and add V and τ_g. For the numbers, "
-    "differentiate the planned motion twice, and give the sine its angle in radians.",
+    nudge=[
+        "Multiply M by the column of accelerations, and add V and τ_g. For the numbers, "
+        "differentiate the planned motion twice, and give the sine its angle in radians.",
+        "You have M from step 4 and τ_g from step 5. For V, ask whether any entry of M changes "
+        "with q. Then put t = 0.5 into the two accelerations, keeping their signs.",
+        "With these numbers, just holding the arm still on the slope takes 20.1 N at the slide. "
+        "At t = 0.5 s the carriage is slowing down, so should it need more than that, or less?",
+    ],
     remark="The slide is braking, and yet it pushes uphill: gravity alone would brake it too hard.",
     tau_ramp=Expression(
         column((m1 + m2) * (qdd1 + RISE), Iyy2 * qdd2),
@@ -512,8 +555,15 @@ ALONG_Z, ALONG_X = (l2 * sin, l2 * cos), (l2 * cos, -l2 * sin)
 M_z, V_z, tau_g_z = offset_answers(*ALONG_Z, turned=ALONG_X)
 offset_z = Exercise(
     "06-offset-z",
-    nudge="Only step 2 changes: the mass centre is at (0, 0, ℓ₂) in frame 2. Carry it into frame "
-    "0, and repeat steps 3 to 6.",
+    nudge=[
+        "Only step 2 changes: the mass centre is at (0, 0, ℓ₂) in frame 2. Carry it into frame 0, "
+        "and repeat steps 3 to 6.",
+        "The mass centre is ℓ₂ sin q₂ above the rail, and q₁ + ℓ₂ cos q₂ along it. Differentiate "
+        "both in time, square and add: the cross term in q̇₁q̇₂ is the coupling. Link 2 still "
+        "spins too.",
+        "Take m₂ = 2, ℓ₂ = 0.5, Iyy2 = 0.1, g = 10, q₂ = 30° and q̇₂ = 2. You should find M₁₂ = "
+        "−0.5, M₂₂ = 0.6 and V₁ = −3.46, and a holding torque of 8.66 N·m.",
+    ],
     remark="One length has coupled the joints, and brought in both V and gravity.",
     M_z=M_z,
     V_z=V_z,
@@ -523,8 +573,14 @@ offset_z = Exercise(
 M_x, V_x, tau_g_x = offset_answers(*ALONG_X, turned=ALONG_Z)
 offset_x = Exercise(
     "06-offset-x",
-    nudge="Start again from (ℓ₂, 0, 0) in frame 2. Or ask at what angle Z₂ would point where X₂ "
-    "points now.",
+    nudge=[
+        "Start again from (ℓ₂, 0, 0) in frame 2. Or ask at what angle Z₂ would point where X₂ "
+        "points now.",
+        "X₂ is a quarter turn ahead of Z₂. So this arm at q₂ is the last one at another angle: "
+        "put that angle into your three answers, and simplify the sines and cosines.",
+        "Take m₂ = 2, ℓ₂ = 0.5, g = 10, q₂ = 30° and q̇₂ = 2. You should find M₁₂ = −0.866 and V₁ "
+        "= 2, and a holding torque of −5 N·m.",
+    ],
     remark="The same arm, with its angle measured from the upright.",
     M_x=M_x,
     V_x=V_x,
@@ -548,8 +604,15 @@ def pinion_torque(n=N_GEAR, rotor=J_PINION, coupling=COUPLING, weight=WEIGHT):
 
 drives = Exercise(
     "06-drives",
-    nudge="Find each signed ratio as in lesson 03, and the efforts that the bare arm needs. Each "
-    "motor supplies its joint's effort through the ratio, and accelerates its own rotor too.",
+    nudge=[
+        "Find each signed ratio as in lesson 03, and the efforts that the bare arm needs. Each "
+        "motor supplies its joint's effort through the ratio, and accelerates its own rotor too.",
+        "Each n is the motor's speed over its joint's: radians per metre for the screw, and "
+        "negative for an external mesh. A joint's effort reaches its motor divided by n, and the "
+        "rotor accelerates at n q̈.",
+        "Before any drive is fitted, Mq̈ + V + τ_g at this instant is 6.19 N at the slide and "
+        "5.10 N·m at the revolute joint. Get those first.",
+    ],
     remark="A screw that you could lift with a finger feels heavier than the whole arm.",
     mass_felt=Number(
         6 + J_SCREW * N_SCREW**2,

@@ -25,8 +25,14 @@ SWAPPED = "Both halves are right, but the angular half comes first."
 
 wheel = Exercise(
     "07-wheel",
-    nudge="Rolling fixes the size of ω, and the right-hand rule its sign. Then step from the hub, "
-    "whose velocity you know, to the origin.",
+    nudge=[
+        "Rolling fixes the size of ω, and the right-hand rule its sign. Then step from the hub, "
+        "whose velocity you know, to the origin.",
+        "The point on the road is at rest, so the size of ω is the hub's speed over the radius. "
+        "Then v_O is the hub's velocity plus ω × r, where r leads from the hub to the origin.",
+        "Try your method on the first wheel, whose hub is at (1, 0.5, 0) and moves at 2 m/s. "
+        "There ω × r should be (−2, 4, 0), which makes v_O = (0, 4, 0).",
+    ],
     remark="No part of the real wheel is that fast. The sheet is, because it reaches further.",
     v_wheel=Array(
         [0, 0, -20, 16, -14, 0],
@@ -62,8 +68,14 @@ MOMENT = np.cross(HAND, PUSH)
 
 spanner = Exercise(
     "07-spanner",
-    nudge="`np.cross` gives the moment. For the power, write the spanner's motion as six numbers "
-    "too, and pair them off.",
+    nudge=[
+        "`np.cross` gives the moment. For the power, write the spanner's motion as six numbers "
+        "too, and pair them off.",
+        "The moment is r × F, and comes first in the six. The bolt is at the origin, so its "
+        "velocity is the spanner's v_O. You never need the velocity of the hand.",
+        "A force of (0, −10, 0) N at (0.2, 0, 0.1) m has the moment (1, 0, −2) N·m. On this "
+        "moving spanner it would deliver 4 W.",
+    ],
     remark="The moments about x and y only try to bend the bolt, and do no work.",
     f_hand=Array(
         [*MOMENT, *PUSH],
@@ -126,8 +138,18 @@ def change_frame(R, r, v, f, slip=None):
 
 frames = Exercise(
     "07-change-frame",
-    nudge="In each vector, one half is the same at every point. Correct the other with a cross "
-    "product, still in A's axes. Then turn all four halves.",
+    nudge=[
+        "In each vector, one half is the same at every point. Correct the other with a cross "
+        "product, still in A's axes. Then turn all four halves.",
+        "ω and F are the halves that stay. For the linear velocity, take the step r through the "
+        "body, as on the wheel. For the moment, stand at B's origin: F acts at A's origin, so "
+        "what is its lever arm from where you stand?",
+        "Let `r = np.array([1, 0, 0])`, `v = np.array([0, 0, 2, 0, 0, 0])` and "
+        "`f = np.array([0, 0, 0, 0, 3, 0])`. Then `change_frame(np.eye(3), r, v, f)` should "
+        "return (0, 0, 2, 0, 2, 0) and (0, 0, −3, 0, 3, 0). With the quarter turn "
+        "`spatial.roll_pitch_yaw(0, 0, np.pi / 2)` for R, they become (0, 0, 2, 2, 0, 0) and "
+        "(0, 0, −3, 3, 0, 0).",
+    ],
     remark="Try `v @ f` before and after: the power has not changed.",
     change_frame=Function(
         change_frame,
@@ -178,8 +200,15 @@ def tensor(rng):
 
 spatial_momentum = Exercise(
     "07-momentum",
-    nudge="Use the wheel's rule to get from the origin to the mass centre, and the spanner's "
-    "rule to get back.",
+    nudge=[
+        "Use the wheel's rule to get from the origin to the mass centre, and the spanner's rule "
+        "to get back.",
+        "Do the linear half first: `v[3:]` is the velocity at the origin, so step by `r_c` to "
+        "find v_c. Then treat m v_c as a push that acts at `r_c`. The angular half has two parts: "
+        "that push's moment, and the spin.",
+        "`momentum(2, np.array([3, 0, 0]), np.eye(3), np.array([0, 0, 1, 0, 1, 0]))` should "
+        "return (0, 0, 25, 0, 8, 0). The centre moves at 4 m/s, and of the 25 only 1 is spin.",
+    ],
     remark="Out to the mass centre as a motion, back to the origin as a force.",
     momentum=Function(
         momentum,
@@ -220,8 +249,16 @@ def force_rate(v, f, slip=None):
 
 carried_force = Exercise(
     "07-carried-force",
-    nudge="Take the two pictures in turn. Turning acts on both halves. After sliding for a time "
-    "dt, the force acts at the point v_O dt: what moment has it gained?",
+    nudge=[
+        "Take the two pictures in turn. Turning acts on both halves. After sliding for a time dt, "
+        "the force acts at the point v_O dt: what moment has it gained?",
+        "Turning changes each half at the rate ω × that half, just as for a motion. Sliding "
+        "leaves the push F as it is, so only one half gains a term. Find it by the spanner's "
+        "rule, with v_O dt for the lever arm, and divide by dt.",
+        "Let `f = np.array([1, 0, 0, 0, 5, 0])`. Turning alone, "
+        "`force_rate(np.array([0, 0, 2, 0, 0, 0]), f)`, should give (0, 2, 0, −10, 0, 0). Sliding "
+        "alone, with the velocity (0, 0, 0, 3, 0, 0), should give (0, 0, 15, 0, 0, 0).",
+    ],
     remark="Three cross products again, but the extra one has moved to the top.",
     force_rate=Function(
         force_rate,
@@ -352,8 +389,16 @@ def inputs_named(*names):
 
 outward_velocities = Exercise(
     "07-velocities",
-    nudge="Start with `np.zeros((len(tree), 6))` and fill the rows in order. A body whose parent "
-    "is −1 inherits nothing.",
+    nudge=[
+        "Start with `np.zeros((len(tree), 6))` and fill the rows in order. A body whose parent is "
+        "−1 inherits nothing.",
+        "Loop with `for i, parent in enumerate(tree.parent)`: a parent's row is always ready "
+        "before its children need it. `X[i] @` brings that row into body i's frame. The joint's "
+        "share, s q̇, is in that frame already.",
+        "Stand the link upright, with `X = arm.transforms([0, np.pi / 2])`. Then "
+        "`velocities(arm, X, np.array([2, 3]))` should have the rows (0, 0, 0, 0, 0, 2) and "
+        "(0, 3, 0, −2, 0, 0). The link's own x now points backwards, hence the −2.",
+    ],
     remark="One line in a loop, for any tree and any joints.",
     velocities=Function(
         velocities,
@@ -376,8 +421,17 @@ outward_velocities = Exercise(
 
 outward_accelerations = Exercise(
     "07-accelerations",
-    nudge="The loop has the shape of the last one. The product rule on s q̇ gives two terms, and "
-    "the base now has something to hand on.",
+    nudge=[
+        "The loop has the shape of the last one. The product rule on s q̇ gives two terms, and "
+        "the base now has something to hand on.",
+        "The joint's share s q̇ is a motion, and body i carries it, so c is its rate of change by "
+        'the rule of "Carried along". Which of the two cross products is for motions? For the '
+        "base, ask which way a lift must accelerate to make you feel your weight.",
+        "Let `X = arm.transforms([0, np.pi / 2])`, `qd = np.array([2, 3])` and "
+        "`v = velocities(arm, X, qd)`. Then `accelerations(arm, X, v, qd, np.array([1, 4]))` "
+        "should give `c[1]` = (0, 0, 0, 0, 0, −6), `a[0]` = (0, 0, 0, 9.81, 0, 1) and `a[1]` = "
+        "(0, 4, 0, −1, 0, 3.81).",
+    ],
     remark="Every Coriolis and centrifugal acceleration in the robot comes from that one c.",
     accelerations=Function(
         accelerations,
@@ -405,8 +459,19 @@ outward_accelerations = Exercise(
 
 inward_forces = Exercise(
     "07-efforts",
-    nudge="Copy the net forces, and run through the bodies from last to first. By the time you "
-    "reach a body, all its children have added their forces to it.",
+    nudge=[
+        "Copy the net forces, and run through the bodies from last to first. By the time you "
+        "reach a body, all its children have added their forces to it.",
+        "Use two loops. The first fills `f_net` from the boxed law of Newton and Euler. The "
+        "second, over `reversed(range(len(tree)))`, reads off τ and adds the body's whole force "
+        "to its parent's, unless that is the base: `X[i]` takes motion out, so what brings force "
+        "back?",
+        "Let `X = arm.transforms([0, np.pi / 2])`, "
+        "`v = np.array([[0, 0, 0, 0, 0, 2], [0, 3, 0, -2, 0, 0]])` and "
+        "`a = np.array([[0, 0, 0, 0, 0, 1], [0, 4, 0, -1, 0, -6]])`. Then `efforts(arm, X, v, a)` "
+        "should give `f_net[1]` = (0, 0.68, 0, 1.2, 0, −7.2) and `tau` = (1.8, 0.68). Of the 1.8 "
+        "N, 3 are for the carriage and −1.2 for the link.",
+    ],
     remark="The five other components of each joint's force are what its bearings carry.",
     efforts=Function(
         efforts,
@@ -440,8 +505,16 @@ def arm_efforts(g=9.81, centrifugal=1):
 
 whole_algorithm = Exercise(
     "07-rnea",
-    nudge="Get X from `tree.transforms(q)`. Then each step supplies what the next one needs: "
-    "velocities, accelerations, efforts.",
+    nudge=[
+        "Get X from `tree.transforms(q)`. Then each step supplies what the next one needs: "
+        "velocities, accelerations, efforts.",
+        "Two of your steps return a pair, so unpack them: you need only a from `accelerations`, "
+        "and only τ from `efforts`. Gravity is in a already, so add nothing for it. For "
+        "`tau_arm`, call your function on `arm` with the three given vectors.",
+        "With `rest = np.zeros(2)`, `inverse_dynamics(arm, rest, rest, rest)` should return "
+        "(0, 7.848): the hinge holds up the level link. Give it the speeds (0, 3) instead, and "
+        "the slide's entry should become −7.2.",
+    ],
     remark="You have written the recursive Newton–Euler algorithm.",
     inverse_dynamics=Function(
         inverse_dynamics,
@@ -509,8 +582,16 @@ SPOILT_COLUMNS = {
 
 equation_of_motion = Exercise(
     "07-mass-and-bias",
-    nudge="τ = M q̈ + C, and you may choose q̈. Which choice leaves only C? Which adds just one "
-    "column of M to it?",
+    nudge=[
+        "τ = M q̈ + C, and you may choose q̈. Which choice leaves only C? Which adds just one "
+        "column of M to it?",
+        "With q̈ = 0, the box returns C. With a 1 for joint j and 0 for the rest, which is row j "
+        "of `np.eye(len(tree))`, M q̈ is column j of M. The box returns more than that column, "
+        "though: what must you take off?",
+        "`mass_and_bias(arm, np.array([0, np.pi / 2]), np.array([0, 3]))` should give M the rows "
+        "(5, −0.8) and (−0.8, 0.37), and C = (0, 0). With the link level, at q = (0, 0), M should "
+        "be diagonal and C = (−7.2, 7.848).",
+    ],
     remark="One call for C and one for each column: the whole equation of motion.",
     mass_and_bias=Function(
         mass_and_bias,

@@ -18,8 +18,14 @@ def slips(reference, hints):
 
 push_cart = Exercise(
     "08-push-cart",
-    nudge="At θ = 0 and at rest, every sine vanishes. The hinge's equation then has one unknown. "
-    "Take its value, sign and all, to the cart's equation.",
+    nudge=[
+        "At θ = 0 and at rest, every sine vanishes. The hinge's equation then has one unknown. "
+        "Take its value, sign and all, to the cart's equation.",
+        "With τ = 0, the hinge's equation is 0 = m₂ℓẍ + Jθ̈. Solve it for θ̈, find F from the "
+        "cart's equation, and divide by ẍ.",
+        "Try your method on the bob, for which J = m₂ℓ² = 0.48 kg·m². It should give θ̈ = −5 "
+        "rad/s², and the 2 kg of the cart alone.",
+    ],
     remark="The rod's foot lags behind, so only a quarter of the rod's mass is felt.",
     thetadd_rod=Number(
         -3 * 0.4 * 2 / 0.64,
@@ -71,8 +77,15 @@ weight = m2 * g * l * sp.sin(theta)
 
 any_angle = Exercise(
     "08-any-angle",
-    nudge="Solve the hinge's equation for θ̈, and put that into the cart's. Whatever multiplies ẍ "
-    "is the mass, and all the rest is the bias.",
+    nudge=[
+        "Solve the hinge's equation for θ̈, and put that into the cart's. Whatever multiplies ẍ "
+        "is the mass, and all the rest is the bias.",
+        "Give the coupling m₂ℓ cos θ a name, since it stands in both equations. Your θ̈ has one "
+        "part in ẍ and one without, and the cart's equation multiplies both by that coupling. Do "
+        "not lose its own term in θ̇².",
+        "Take m₁ = 2, m₂ = 3, ℓ = 1, J = 4, g = 10, θ = 60°, θ̇ = 2 and τ = 1. You should find a "
+        "mass of 4.44 kg, and a bias of −19.8 N.",
+    ],
     remark="The mass depends on position alone. Speed, gravity and the motor are all in the bias.",
     m_A=Expression(
         m1 + m2 - coupling**2 / J,
@@ -126,8 +139,15 @@ rigid, column = 4 * np.eye(2), np.array([1.6, 1.2])
 
 free_hinge = Exercise(
     "08-free-hinge",
-    nudge="With this s, h is one column of the matrix and d is one entry. hhᵀ is the matrix whose "
-    "entry (j, k) is hⱼ times hₖ.",
+    nudge=[
+        "With this s, h is one column of the matrix and d is one entry. hhᵀ is the matrix whose "
+        "entry (j, k) is hⱼ times hₖ.",
+        "Here h is the first column of Iᴬ, and d is its first entry. The block needs only the "
+        "last two entries of h: form their four products, divide by d, and take the result from "
+        "the block of Iᴬ.",
+        "Try a smaller case. If Iᴬ has the rows (2, 1) and (1, 3), and s = (1, 0), then h = "
+        "(2, 1) and d = 2, and Iᵃ has the rows (0, 0) and (0, 2.5).",
+    ],
     remark="Accelerate the hinge along x, and you must push along y too. No point mass does that.",
     felt_block=Array(
         rigid - np.outer(column, column) / 1.25,
@@ -292,8 +312,17 @@ OUTWARD = "`X[i]` already carries a motion from parent to child. Its transpose i
 
 pass_one = Exercise(
     "08-pass-one",
-    nudge="Loop over `enumerate(tree.parent)`. Find the joint's own velocity s q̇ first: both v "
-    "and c use it. A parent of −1 is the base, which is at rest.",
+    nudge=[
+        "Loop over `enumerate(tree.parent)`. Find the joint's own velocity s q̇ first: both v and "
+        "c use it. A parent of −1 is the base, which is at rest.",
+        "Make three arrays of zeros, with a row of six for each body. Find v first, bringing the "
+        "parent's across with `X[i]`. In c, that v carries a motion, and in p it carries the "
+        "momentum I v, which is a force vector.",
+        'Let `two = Tree([Body("a"), Body("b", "a", position=(1, 0, 0), '
+        "mass=2, centre=(1, 0, 0))])`. Then "
+        "`pass_one(two, two.transforms([0, 0]), np.array([1, 2]))` should give `v[1]` = "
+        "(0, 0, 3, 0, 1, 0), `c[1]` = (0, 0, 0, 2, 0, 0) and `p[1]` = (0, 0, 0, −24, 0, 0).",
+    ],
     remark="Nothing here needed an acceleration, which is why this pass can go first.",
     pass_one=Function(
         first_pass(),
@@ -330,8 +359,15 @@ BIAS_SLIPS = {
 
 free_joint = Exercise(
     "08-free-joint",
-    nudge="Five lines, in the order returned. d and u are plain numbers, h and pᵃ have six "
-    "entries, and Iᵃ is 6 × 6. Look up `np.outer`.",
+    nudge=[
+        "Five lines, in the order returned. d and u are plain numbers, h and pᵃ have six entries, "
+        "and Iᵃ is 6 × 6. Look up `np.outer`.",
+        "Step 2 gives h, d and u, and the box of step 3 the other two. For flat arrays, sᵀh is "
+        "`s @ h`, but hhᵀ needs `np.outer`. Find Iᵃ before pᵃ, because it is Iᵃ that multiplies c.",
+        "With `e = np.eye(6)`, `free_joint(e + 1, np.ones(6), e[0], e[1], 5)` should give h = "
+        "(2, 1, 1, 1, 1, 1), d = 2, u = 4 and pᵃ = (5, 4.5, 3.5, 3.5, 3.5, 3.5). `Ia[1, 1]` "
+        "should be 1.5.",
+    ],
     remark="This is the only step of the algorithm that inverse dynamics has no match for.",
     free_joint=Function(
         one_joint(),
@@ -358,8 +394,17 @@ free_joint = Exercise(
 
 pass_two = Exercise(
     "08-pass-two",
-    nudge="Start from copies of `tree.I` and `p`, and count i down. Free joint i, store h, d and "
-    "u, and add to the parent's totals unless the parent is the base.",
+    nudge=[
+        "Start from copies of `tree.I` and `p`, and count i down. Free joint i, store h, d and u, "
+        "and add to the parent's totals unless the parent is the base.",
+        "Loop over `reversed(range(len(tree)))`, and give `free_joint` the running totals of body "
+        "i, which by then include its children. Step 4 carries the Iᵃ and pᵃ that it returns into "
+        "the parent's frame. Add them with `+=`, for a parent may have other children.",
+        'Let `two = Tree([Body("a", inertia=(1, 1, 1)), Body("b", "a", position=(1, 0, 0), '
+        "mass=1, centre=(1, 0, 0), inertia=(1, 1, 1))])` and `ones = np.ones((2, 6))`. Then "
+        "`pass_two(two, two.transforms([0, 0]), ones, ones, np.array([8, 3]))` should give d = "
+        "(1.5, 2) and u = (1.5, 2).",
+    ],
     remark="Each body was visited once, and no matrix was inverted.",
     pass_two=Function(
         second_pass(),
@@ -400,8 +445,17 @@ pass_two = Exercise(
 
 pass_three = Exercise(
     "08-pass-three",
-    nudge="Keep every body's acceleration, for its children will need it. For each body find a′, "
-    "then q̈, then a. The base's acceleration is not zero.",
+    nudge=[
+        "Keep every body's acceleration, for its children will need it. For each body find a′, "
+        "then q̈, then a. The base's acceleration is not zero.",
+        "a′ is the parent's acceleration, brought across by `X[i]`, plus c. For every body whose "
+        "parent is −1, use `-tree.a_gravity` as the parent's. The box of step 2 then gives q̈, "
+        "and what you store for the children includes s q̈.",
+        'Let `lift = Tree([Body("a", joint="prismatic"), Body("b", "a", joint="prismatic")])` and '
+        "`X = lift.transforms([0, 0])`. Then `pass_three(lift, X, np.ones((2, 6)), "
+        "lift.s, np.array([1, 2]), np.array([20, 30]))` should return (9.19, 4.5). On the way, "
+        "the first body's a′ ends in 10.81.",
+    ],
     remark="Each joint needed one division, where the mass matrix needs a whole solve.",
     pass_three=Function(
         third_pass(),
@@ -427,8 +481,16 @@ pass_three = Exercise(
 
 assemble = Exercise(
     "08-assemble",
-    nudge="Find X, and run the passes in order. For the outside force, write Newton's law for one "
-    "body, f + f_ext = Ia + p, and bring it back to the form f = Ia + bias.",
+    nudge=[
+        "Find X, and run the passes in order. For the outside force, write Newton's law for one "
+        "body, f + f_ext = Ia + p, and bring it back to the form f = Ia + bias.",
+        "Pass one gives v, c and p, pass two turns c, p and τ into h, d and u, and pass three "
+        "finishes. Only p needs changing, between the first two. If the world helps to push a "
+        "body, must its joint supply more, or less?",
+        'Let `lift = Tree([Body("a", joint="prismatic", mass=2)])`, a mass on an upright slide, '
+        "and `push = np.array([[0, 0, 0, 0, 0, 6]])`. Then "
+        "`accelerations(lift, [0], [0], [4], push)` should return one acceleration, −4.81.",
+    ],
     remark="That is the articulated-body algorithm, whole.",
     accelerations=Function(
         whole(),
@@ -452,8 +514,15 @@ assemble = Exercise(
 
 count = Exercise(
     "08-count",
-    nudge="How many entries has a product of two 6 × 6 matrices, and how many multiplications "
-    "make one entry? For the growth, ask what power of the number of bodies each cost holds.",
+    nudge=[
+        "How many entries has a product of two 6 × 6 matrices, and how many multiplications make "
+        "one entry? For the growth, ask what power of the number of bodies each cost holds.",
+        "Each entry of a product is a row times a column, and three matrices are multiplied two "
+        "at a time. For each growth, divide the cost at 240 links by the cost at 30: any constant "
+        "factor cancels.",
+        "One product of two 3 × 3 matrices takes 27 multiplications. From 10 bodies to 20, the "
+        "ABA's work doubles, while the solve goes from about 167 multiplications to about 1,333.",
+    ],
     remark="Moving the inertia to the parent's frame is over half the work of the algorithm.",
     per_shift=Number(
         2 * 6**3,
@@ -495,8 +564,15 @@ BRAKE_CASES = [(case["tree"], case["q"], on) for case, on in zip(CASES, BRAKES, 
 
 brakes = Exercise(
     "08-brakes",
-    nudge="Only the inertias of pass two matter. Go back to the derivation, and set q̈ = 0 "
-    "in place of solving for it: what does the parent feel then?",
+    nudge=[
+        "Only the inertias of pass two matter. Go back to the derivation, and set q̈ = 0 in place "
+        "of solving for it: what does the parent feel then?",
+        "With q̈ = 0 the body's acceleration is just a′, so nothing is taken off its Iᴬ. Sweep "
+        "inward as in pass two, choosing at each joint what to hand up. What you feel at the end "
+        "is joint 0's d.",
+        "Try the mast and its arms. `felt_at_root(mobile.tree, np.ones(5), [])` should return "
+        "0.552. With `[1]` braked it should be 0.565, and with `[1, 2]` it should be 0.656.",
+    ],
     remark="With every brake on, this is the corner entry of M. With none, it is d of the root.",
     felt_at_root=Function(
         braking(),

@@ -21,8 +21,15 @@ def arm_matrix(last_row, ratio=n1):
 
 remote_motor = Exercise(
     "09-remote-motor",
-    nudge="Write the four joint angles in terms of y₁ and y₂ first. What angle does the forearm "
-    "make with the ground?",
+    nudge=[
+        "Write the four joint angles in terms of y₁ and y₂ first. What angle does the forearm "
+        "make with the ground?",
+        "Only rotor 2's angle has changed. The elbow's angle is measured from link 1, so the "
+        "forearm's angle to the ground takes both coordinates. Each row of G is one joint's "
+        "angle, differentiated by y₁ and by y₂.",
+        "Take n₁ = 10 and n₂ = 20, and move at ẏ = (1, 2). The forearm turns at 3 rad/s against "
+        "the ground, and Gẏ should be (1, 10, 2, 60).",
+    ],
     remark="A row with two entries is a motor that turns when either joint does.",
     G_remote=Expression(
         arm_matrix([n2, n2]),
@@ -54,8 +61,15 @@ remote_motor = Exercise(
 
 power = Exercise(
     "09-power",
-    nudge="Write the power of the three torques, each times its own joint's speed. Put in "
-    "q̇ = Gẏ, and collect what multiplies ẏ₁ and what multiplies ẏ₂.",
+    nudge=[
+        "Write the power of the three torques, each times its own joint's speed. Put in q̇ = Gẏ, "
+        "and collect what multiplies ẏ₁ and what multiplies ẏ₂.",
+        "List τ in the order of the joints: link 1, rotor 1, link 2, rotor 2. The brake belongs "
+        "to the elbow's own joint, and not to its rotor. Each entry of τ_y is then a column of G "
+        "dotted with that list.",
+        "At ẏ = (1, 2) the four joints turn at (1, −40, 2, 50) rad/s, and the three torques give "
+        "−5 W in all. Your τ_y dotted with that ẏ must give the same.",
+    ],
     remark="Motion goes out through G, and effort comes back through its transpose.",
     tau_y_braked=Array(
         [-40 * 0.3, 25 * 0.2 - 1.5],
@@ -108,8 +122,14 @@ INERTIA = n**2 * M11 + 2 * n * M12 + M22
 
 eliminate = Exercise(
     "09-eliminate",
-    nudge="Each row reads: that row of M times q̈, plus C, equals τ minus e. Then ask what "
-    "multiple of the first row cancels the e₁ in the second.",
+    nudge=[
+        "Each row reads: that row of M times q̈, plus C, equals τ minus e. Then ask what multiple "
+        "of the first row cancels the e₁ in the second.",
+        "The accelerations are q̈ = (nÿ, ÿ), and each row of M meets both. Power balance, n e₁ + "
+        "e₂ = 0, gives e₂. To combine the rows, work on their `.lhs` and `.rhs` separately.",
+        "Take n = 2, M₁₁ = 1, M₁₂ = 3, M₂₂ = 5, C = (1, 2) and τ = (10, 26). All three of your "
+        "equations should hold with ÿ = 2 and e₁ = −1.",
+    ],
     remark="You weighted the rows by n and 1. Those are the entries of G.",
     motor_row=Equation(
         sp.Eq(MOTOR_SIDE, tau1 - e1),
@@ -183,8 +203,14 @@ def drive_bias(load, constant):
 
 part_one = Exercise(
     "09-part-one",
-    nudge="Solve the constraint for the load's angle. M is diagonal, and C lists what each "
-    "shaft's damper, spring and weight need, written with y and ẏ.",
+    nudge=[
+        "Solve the constraint for the load's angle. M is diagonal, and C lists what each shaft's "
+        "damper, spring and weight need, written with y and ẏ.",
+        "G lists how fast each shaft turns when ẏ = 1. In the load's entry of C, its damper and "
+        "spring feel its own speed and angle, so convert those first. Then form GᵀMG and GᵀC.",
+        "Take n = 2, Jm = bm = km = 1, JL = bL = 8, kL = 4 and τ_L = 6. At y = 1 and ẏ = 2, the "
+        "two shafts need C = (3, 16), and you should find M_y = 3 and C_y = 11.",
+    ],
     remark="All of lesson 02's table has come out of two matrix products.",
     G_drive=Expression(
         sp.Matrix([1, 1 / n]),
@@ -252,8 +278,15 @@ def rotors_matrix(*spins):
 
 rotors = Exercise(
     "09-rotors",
-    nudge="Kinetic energy needs each rotor's spin against the ground. Expand the squares, and "
-    "match them with ½ q̇ᵀMq̇, in which each off-diagonal entry appears twice.",
+    nudge=[
+        "Kinetic energy needs each rotor's spin against the ground. Expand the squares, and match "
+        "them with ½ q̇ᵀMq̇, in which each off-diagonal entry appears twice.",
+        "Rotor 1 is on the base, but rotor 2 rides on link 1, whose speed adds to its own. Write "
+        "T, and `sp.hessian(T, [qd1, qd2, qd3, qd4])` gives M. Project that with the first G of "
+        "this lesson.",
+        "Take J₁ = 1, J₂ = 2, n₁ = 2, n₂ = 3 and ẏ = (1, 2), so that q̇ = (1, 2, 2, 6). Both ½ "
+        "q̇ᵀMq̇ and ½ ẏᵀM_y ẏ should come to 51 J.",
+    ],
     remark="One rotor shows up three ways: as J, as nJ and as n²J.",
     M_rotors=Expression(
         rotors_matrix([0, 1, 0, 0], [1, 0, 0, 1]),
@@ -316,8 +349,15 @@ def delivered(spin_up, ratio=-12):
 
 map_back = Exercise(
     "09-map-back",
-    nudge="Row 4 of the free tree's equation is Newton's law for rotor 2 alone. It gives the "
-    "gears' torque on the rotor, and the second row of Gᵀτ_c = 0 carries that to the elbow.",
+    nudge=[
+        "Row 4 of the free tree's equation is Newton's law for rotor 2 alone. It gives the gears' "
+        "torque on the rotor, and the second row of Gᵀτ_c = 0 carries that to the elbow.",
+        "J₂ times the rotor's acceleration against the ground equals the motor's torque plus the "
+        "gears'. That acceleration is link 1's plus the rotor's own, n₂ÿ₂. The gears' torque on "
+        "the elbow is then −n₂ times their torque on the rotor.",
+        "The rotor accelerates at 39 rad/s² against the ground. If it had no inertia, the gearbox "
+        "would deliver −4.8 N·m, so ask how much of the motor's torque is left.",
+    ],
     remark="The projection hid this torque, and one row of the free tree brought it back.",
     tau_teeth=Number(
         delivered(15 + -12 * -2),
@@ -366,8 +406,15 @@ def yoke_equation(curve=m * SLOPE * CURVE, weight=m * g * SLOPE, slider=m * SLOP
 
 yoke = Exercise(
     "09-yoke",
-    nudge="Differentiate r sin y twice with respect to time. Put both accelerations into the "
-    "free equations, and add the rows with the weights in G.",
+    nudge=[
+        "Differentiate r sin y twice with respect to time. Put both accelerations into the free "
+        "equations, and add the rows with the weights in G.",
+        "The slider's acceleration has a part in ÿ and a part in ẏ². The first shows its entry of "
+        "G, and the second is its entry of Ġẏ. The whole force that the slider needs, weight "
+        "included, crosses to the crank by that entry of G.",
+        "Take J = 1, m = 2, r = 0.5, g = 10, y = 30°, ẏ = 2 and ÿ = 4. The slider should "
+        "accelerate at 0.732 m/s², and your law should ask for τ₁ = 13.3 N·m.",
+    ],
     remark="The new term is ½ (dM_y/dy) ẏ²: just what Lagrange gives for a varying inertia.",
     G_yoke=Expression(
         sp.Matrix([1, SLOPE]),
@@ -489,8 +536,15 @@ PROJECTION_SLIPS = [
 
 write_projection = Exercise(
     "09-projection",
-    nudge="Put q̈ = Gÿ + Ġẏ into Mq̈ + C = τ + τ_c, and multiply by Gᵀ. Whatever on the left "
-    "has no ÿ in it is the new bias.",
+    nudge=[
+        "Put q̈ = Gÿ + Ġẏ into Mq̈ + C = τ + τ_c, and multiply by Gᵀ. Whatever on the left has no "
+        "ÿ in it is the new bias.",
+        "Gᵀτ_c vanishes, and Mq̈ splits in two: one part with ÿ, and one that joins C. Everything "
+        "is multiplied by `G.T` from the left. Solve for ÿ last, with `np.linalg.solve`.",
+        "Let `M = np.array([[2, 1], [1, 3]])` and `G = np.array([[2], [1]])`. Then "
+        "`projected_dynamics(M, np.array([1, 2]), np.array([10, 19]), G, np.array([0, 1]))` "
+        "should give arrays that hold 15, 9, 39 and 2.",
+    ],
     remark="These four lines serve for any gears, screws, belts and cams at once.",
     projected_dynamics=Function(
         projected_dynamics,
@@ -527,8 +581,15 @@ def draw_cam_robot(rng):
 
 whole_robot = Exercise(
     "09-whole-robot",
-    nudge="Only the third joint has a varying ratio. Differentiate its position twice in time: "
-    "what has no ÿ in it is its entry of Ġẏ. The tree needs all four positions and speeds.",
+    nudge=[
+        "Only the third joint has a varying ratio. Differentiate its position twice in time: what "
+        "has no ÿ in it is its entry of Ġẏ. The tree needs all four positions and speeds.",
+        "Treat y₁ − y₂ as the yoke's angle, with the rate ẏ₁ − ẏ₂. Once you have q and G, q̇ is "
+        "Gẏ, and `rnea` with no acceleration gives C. The rest is the last exercise.",
+        "Borrow the arm's four joints: `cam_robot(arm.tree, 2, 0.5, np.array([1, 0.5]), "
+        "np.array([3, 1]), np.ones(4))`. The third entry of q should be 0.240, that row of G "
+        "(0.439, −0.439), and that entry of Ġẏ −0.959. Then ÿ should be (11.09, 462.7).",
+    ],
     remark="You have written the heart of the library's `Linkage`.",
     cam_robot=Function(
         cam_robot,

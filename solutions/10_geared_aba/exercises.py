@@ -175,8 +175,16 @@ def outward_case(rng):
 
 loose_rotor = Exercise(
     "10-loose-rotor",
-    nudge="For the first, think of a disc alone on a fixed axle. For the second, ask what power "
-    "the motor gives when the shoulder turns at 1 rad/s.",
+    nudge=[
+        "For the first, think of a disc alone on a fixed axle. For the second, ask what power the "
+        "motor gives when the shoulder turns at 1 rad/s.",
+        "With no gear, rotor 1 feels only its motor's torque and its own inertia, which is given "
+        "at the top of the lesson. For the second, dot the first column of G with the four "
+        "joints' torques.",
+        "Try other numbers: 0.1 N·m on a rotor of 0.02 kg·m², with a ratio of 10. Loose, it "
+        "accelerates at 5 rad/s². Geared, it turns at 10 rad/s when its joint turns at 1, and so "
+        "gives 1 W.",
+    ],
     remark="In a free tree the rotor races away, and none of its torque reaches the link.",
     qdd_loose=Number(
         0.5 / 0.001,
@@ -222,8 +230,14 @@ loose_rotor = Exercise(
 
 carried = Exercise(
     "10-carried",
-    nudge="Relative to the ground the link accelerates at α + ÿ. What does the rotor do? Each "
-    "needs its inertia times that, and the rotor's need crosses the gear.",
+    nudge=[
+        "Relative to the ground the link accelerates at α + ÿ. What does the rotor do? Each needs "
+        "its inertia times that, and the rotor's need crosses the gear.",
+        "The rotor has the parent's α as well as its own nÿ, and α is not geared up. Write τ as "
+        "the link's need plus n times the rotor's, and gather the terms in ÿ on one side.",
+        "Take JL = 2, Jm = 0.5, τ = 28 and α = 2. You should find ÿ = 2 for n = 4, and ÿ = 6.5 "
+        "for n = −2.",
+    ],
     remark="The rotor comes in twice: with n² beside ÿ, and with n beside α.",
     ydd_carried=Expression(
         (tau - (JL + n * Jm) * alpha) / (JL + n**2 * Jm),
@@ -271,8 +285,16 @@ GRAVITY = "Your robot falls upwards. Gravity is mimicked by a base that accelera
 
 rotor_step = Exercise(
     "10-rotor-terms",
-    nudge="Treat the rotor as any body of lesson 08's first pass. How fast does its own joint "
-    "turn? Then put a = c into f = I a + p.",
+    nudge=[
+        "Treat the rotor as any body of lesson 08's first pass. How fast does its own joint turn? "
+        "Then put a = c into f = I a + p.",
+        "The rotor's joint adds the velocity n s ẏ, and both v and c use it. With the parent's "
+        "acceleration and ÿ at zero, equation (1) leaves only c. So z has two terms: one for that "
+        "acceleration, and the rotor's own bias force.",
+        "With `e = np.eye(6)`, `rotor_terms(e, e[2], np.diag([1, 1, 3, 1, 1, 1]), -5, e[0], 2)` "
+        "should give v = (1, 0, −10, 0, 0, 0), c = (0, 10, 0, 0, 0, 0) and z = "
+        "(0, 30, 0, 0, 0, 0).",
+    ],
     remark="The rotor's gyroscopic torque is inside `z_r`.",
     rotor_terms=Function(
         rotor_terms,
@@ -297,8 +319,17 @@ rotor_step = Exercise(
 
 pair_step = Exercise(
     "10-pair-terms",
-    nudge="Substitute (1) into (2), and that into (3). Collect what multiplies ÿ, what multiplies "
-    "the parent's acceleration, and the rest. As I is symmetric, sᵀ I X a = (Xᵀ I s)ᵀ a.",
+    nudge=[
+        "Substitute (1) into (2), and that into (3). Collect what multiplies ÿ, what multiplies "
+        "the parent's acceleration, and the rest. As I is symmetric, sᵀ I X a = (Xᵀ I s)ᵀ a.",
+        "For the link, (1) and (2) give f = IᴬX a + z + Iᴬs ÿ, where a is the parent's "
+        "acceleration. The rotor's is alike, with n s for s. Equation (3) multiplies all of the "
+        "rotor's by n once more: count the factors of n in each term.",
+        "Let `e = np.eye(6)`, `link = (e, e[2], 5 * e, e[2])` and "
+        "`rotor = (e, e[2], 2 * e, 4 * e[2])`. Then `pair_terms(link, rotor, -3, 10)` should give "
+        "d = 23, h = (0, 0, −1, 0, 0, 0) and u = 21. This is the case of one axis, so it does not "
+        "test your transforms.",
+    ],
     remark="Two bodies, and just one d, one h and one u.",
     pair_terms=Function(
         pair_terms,
@@ -330,8 +361,17 @@ pair_step = Exercise(
 
 hand_over_step = Exercise(
     "10-hand-over",
-    nudge="Expand the sum with (1) and (2). What multiplies ÿ is something that you have met. "
-    "Then replace ÿ by (u − hᵀa)/d, and sort the terms into those with a and those without.",
+    nudge=[
+        "Expand the sum with (1) and (2). What multiplies ÿ is something that you have met. Then "
+        "replace ÿ by (u − hᵀa)/d, and sort the terms into those with a and those without.",
+        "The sum has three parts: the two bodies' inertias, in the parent's frame, times a; their "
+        "two z, in that frame too; and h ÿ. This h needs no transform. Putting (4) into h ÿ gives "
+        "one term for Iᵃ and one for pᵃ.",
+        "Let `e = np.eye(6)`, `link = (e, e[2], 5 * e, e[2])` and "
+        "`rotor = (e, e[2], 2 * e, 4 * e[2])`. Then `hand_over(link, rotor, 4, 2 * e[2], 6)` "
+        "should give an Iᵃ with the diagonal (7, 7, 6, 7, 7, 7), and pᵃ = (0, 0, 8, 0, 0, 0). "
+        "This does not test your transforms.",
+    ],
     remark="One coordinate is freed, so one outer product is taken away.",
     hand_over=Function(
         hand_over,
@@ -359,8 +399,17 @@ hand_over_step = Exercise(
 
 outward_step = Exercise(
     "10-outward",
-    nudge="Keep an array of the links' accelerations, with a spare last row for the base. At each "
-    "link, equation (4) gives ÿ, and then (1) gives what its children need.",
+    nudge=[
+        "Keep an array of the links' accelerations, with a spare last row for the base. At each "
+        "link, equation (4) gives ÿ, and then (1) gives what its children need.",
+        "Loop over the `len(d)` links only, with `-tree.a_gravity` in the base's row. In (4), h "
+        "meets the parent's acceleration as it stands, with no X and no c. Those two come in "
+        "afterwards, when you find the link's own acceleration.",
+        'Let `lift = Tree([Body("a", joint="prismatic"), Body("b", "a", joint="prismatic"), '
+        'Body("ra"), Body("rb", "a")])` and `X = lift.transforms(np.zeros(4))`. Then '
+        "`outward(lift, X, np.ones((4, 6)), np.array([1, 2]), lift.s[:2], np.array([20, 30]))` "
+        "should return (10.19, 4.5).",
+    ],
     remark="The rotors never appear: nothing hangs from them.",
     outward=Function(
         outward,
@@ -387,8 +436,17 @@ outward_step = Exercise(
 
 whole = Exercise(
     "10-geared-aba",
-    nudge="Spread y and ẏ over all the joints, and run `velocity_pass`. Going inward, form z from "
-    "the Iᴬ and pᴬ gathered so far, find d, h and u, and add the hand-over to the parent.",
+    nudge=[
+        "Spread y and ẏ over all the joints, and run `velocity_pass`. Going inward, form z from "
+        "the Iᴬ and pᴬ gathered so far, find d, h and u, and add the hand-over to the parent.",
+        "`np.concatenate([y, n * y])` gives q, and the speeds go likewise. Start Iᴬ and pᴬ from "
+        "copies of `tree.I` and p, and count i down over the N links, pairing each with body N + "
+        "i. Form each z inside that loop, once the link's children have been added in.",
+        "Run the cell that makes `opening`, below the check, and print d and u inside "
+        "`geared_aba(*opening)`. They should be d = (4.807, 2.833) and u = (23.38, 4.760). The "
+        "elbow's pair comes second and has no children, so if only the first entries are wrong, "
+        "look at the hand-over.",
+    ],
     remark="That is the exact dynamics of a geared robot, at a cost in proportion to its joints.",
     geared_aba=Function(
         geared_aba,
@@ -423,8 +481,15 @@ GYROSCOPIC = np.cross([0, 0, 2], [0, 4e-4 * -120 * 1.5, 0])
 
 gyroscope = Exercise(
     "10-gyroscope",
-    nudge="Write the rotor's angular momentum as a vector. It is steady in the waist's frame, "
-    "which turns. How fast does such a vector change?",
+    nudge=[
+        "Write the rotor's angular momentum as a vector. It is steady in the waist's frame, which "
+        "turns. How fast does such a vector change?",
+        "The rotor spins at n times the shoulder's speed, sign included, and its momentum along y "
+        "is Jm times that. A vector carried by a frame that turns at ω changes at ω × that "
+        "vector, and that rate is the moment needed.",
+        "A wheel with 3 N·m·s of angular momentum along +x is swung at +2 rad/s about z. The tip "
+        "of that vector moves towards +y, so the wheel needs the moment (0, 6, 0) N·m.",
+    ],
     remark="It is square to both axes. The bearings supply it, and pass its reaction inward.",
     moment_on_rotor=Array(
         GYROSCOPIC,
@@ -450,7 +515,13 @@ gyroscope = Exercise(
 
 worst = Exercise(
     "10-worst-ratio",
-    nudge="Subtract the two values of ÿ: τ drops out. Differentiate what is left by n.",
+    nudge=[
+        "Subtract the two values of ÿ: τ drops out. Differentiate what is left by n.",
+        "The two values share their d, and their h differ by n Jm. So the error is a fraction "
+        "with n above and n² below. Set the top of its derivative to zero, and put that n back in.",
+        "With JL = 4 and Jm = 1, the error is 0.2 of α at n = 1, and 0.2 again at n = 4. Your "
+        "worst ratio should lie between those, with a larger error.",
+    ],
     remark="It is the ratio at which rotor and link feel equally heavy, as in lesson 02.",
     n_worst=Expression(
         sp.sqrt(JL / Jm),
@@ -487,8 +558,14 @@ SHARED = sp.Matrix([[JA + JB, JA - JB], [JA - JB, JA + JB]])
 
 differential = Exercise(
     "10-differential",
-    nudge="Write the kinetic energy of both rotors in ẏ₁ and ẏ₂, and match it to ½ ẏᵀ D ẏ. Or "
-    "write the two rows of G, and project.",
+    nudge=[
+        "Write the kinetic energy of both rotors in ẏ₁ and ẏ₂, and match it to ½ ẏᵀ D ẏ. Or write "
+        "the two rows of G, and project.",
+        "Each rotor's row of G is its angle differentiated by y₁ and by y₂. Stack the two rows, "
+        "and form GᵀJG, where J has the rotors' inertias down its diagonal.",
+        "Take n = 2, JA = 3, JB = 1 and ẏ = (2, 1). The rotors spin at 6 and 2 rad/s, so ½ ẏᵀ D ẏ "
+        "should come to 56 J.",
+    ],
     remark="Unequal rotors couple the joints at order n², which no diagonal can stand in for.",
     D_rotors=Expression(
         n**2 * SHARED,
