@@ -3,12 +3,14 @@
 Each reference takes a `slip`: the name of a known mistake, which it then makes.
 """
 
+import zlib
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from cogwork.checks import Array, Exercise, Function, Mistake, Number
-from cogwork.robots import algorithms, crba, random_tree, rnea, spatial
+from cogwork.robots import Tree, algorithms, crba, random_tree, rnea, spatial
 from cogwork.robots.spatial import cross_force, cross_motion
 
 
@@ -372,19 +374,31 @@ def inverse_dynamics(tree, q, qd, qdd, slip=None):
     return efforts(tree, X, v, a, slip)[1]
 
 
-def inputs_named(*names):
-    """A drawer of these quantities, all from one motion of a spatial, branched tree."""
+def two_roots(rng):
+    """A small tree with two bodies on the base, under a gravity of its own."""
+    first, second, third = random_tree(rng, 3, branched=False).bodies
+    return Tree([first, replace(second, parent=""), third], gravity=4 * draw(rng, 3))
 
-    def inputs(rng):
-        tree = random_tree(rng, 4)
-        q, qd, qdd = draw(rng, 3, 4)
-        X = tree.transforms(q)
-        v = velocities(tree, X, qd)
-        _, a = accelerations(tree, X, v, qd, qdd)
-        known = {"tree": tree, "q": q, "qd": qd, "qdd": qdd, "X": X, "v": v, "a": a}
-        return tuple(known[name] for name in names)
 
-    return inputs
+def motion(rng, tree):
+    """Every quantity of one motion of the tree, by name."""
+    q, qd, qdd = draw(rng, 3, len(tree))
+    X = tree.transforms(q)
+    v = velocities(tree, X, qd)
+    _, a = accelerations(tree, X, v, qd, qdd)
+    return {"tree": tree, "q": q, "qd": qd, "qdd": qdd, "X": X, "v": v, "a": a}
+
+
+def tried_on(function, names):
+    """These quantities, from three spatial, branched trees and then one with two roots."""
+
+    def cases(unseen):
+        rng = np.random.default_rng([zlib.crc32(function.encode()), unseen])
+        motions = [motion(rng, random_tree(rng, 4)) for _ in range(3)]
+        motions.append(motion(rng, two_roots(rng)))
+        return [tuple(known[name] for name in names.split()) for known in motions]
+
+    return {"inputs": cases(unseen=False), "unseen": cases(unseen=True)}
 
 
 outward_velocities = Exercise(
@@ -402,7 +416,7 @@ outward_velocities = Exercise(
     remark="One line in a loop, for any tree and any joints.",
     velocities=Function(
         velocities,
-        inputs=inputs_named("tree", "X", "qd"),
+        **tried_on("velocities", "tree X qd"),
         absolute=1e-9,
         forbid=[algorithms],
         also=[lambda tree, X, qd: algorithms.velocity_pass(tree, X, qd)[0]],
@@ -435,7 +449,7 @@ outward_accelerations = Exercise(
     remark="Every Coriolis and centrifugal acceleration in the robot comes from that one c.",
     accelerations=Function(
         accelerations,
-        inputs=inputs_named("tree", "X", "v", "qd", "qdd"),
+        **tried_on("accelerations", "tree X v qd qdd"),
         returns=["c", "a"],
         absolute=1e-9,
         forbid=[algorithms],
@@ -475,7 +489,7 @@ inward_forces = Exercise(
     remark="The five other components of each joint's force are what its bearings carry.",
     efforts=Function(
         efforts,
-        inputs=inputs_named("tree", "X", "v", "a"),
+        **tried_on("efforts", "tree X v a"),
         returns=["f_net", "tau"],
         absolute=1e-9,
         forbid=[algorithms],
@@ -518,7 +532,7 @@ whole_algorithm = Exercise(
     remark="You have written the recursive Newton–Euler algorithm.",
     inverse_dynamics=Function(
         inverse_dynamics,
-        inputs=inputs_named("tree", "q", "qd", "qdd"),
+        **tried_on("inverse_dynamics", "tree q qd qdd"),
         absolute=1e-9,
         forbid=[algorithms],
         also=[rnea],
@@ -595,7 +609,7 @@ equation_of_motion = Exercise(
     remark="One call for C and one for each column: the whole equation of motion.",
     mass_and_bias=Function(
         mass_and_bias,
-        inputs=inputs_named("tree", "q", "qd"),
+        **tried_on("mass_and_bias", "tree q qd"),
         returns=["M", "C"],
         absolute=1e-9,
         forbid=[crba],

@@ -1,10 +1,12 @@
 """The exercises of lesson 08: right answers, known mistakes and hints."""
 
+from dataclasses import replace
+
 import numpy as np
 import sympy as sp
 
 from cogwork.checks import Array, Exercise, Expression, Function, Mistake, Number
-from cogwork.robots import aba, algorithms, crba, random_tree, rnea
+from cogwork.robots import Tree, aba, algorithms, crba, random_tree, rnea
 from cogwork.robots.geared_aba import geared_aba
 from cogwork.robots.spatial import cross_force, cross_motion
 
@@ -281,10 +283,16 @@ def braking(slip=None):
     return felt_at_root
 
 
-def worked_case(seed, size):
-    """Every quantity of the algorithm, by name, for a spatial tree with branches."""
+def two_roots(rng, size):
+    """A tree with two bodies on the base, under a gravity of its own."""
+    first, second, *rest = random_tree(rng, size, branched=False).bodies
+    return Tree([first, replace(second, parent=""), *rest], gravity=rng.uniform(-8, 8, 3).round(2))
+
+
+def worked_case(seed, size, draw_tree=random_tree):
+    """Every quantity of the algorithm, by name, for a spatial tree."""
     rng = np.random.default_rng(seed)
-    tree = random_tree(rng, size)
+    tree = draw_tree(rng, size)
     q, qd, tau = rng.uniform(-2, 2, (3, size)).round(2)
     X, f_ext = tree.transforms(q), rng.uniform(-5, 5, (size, 6)).round(1)
     _, c, p = (part.round(3) for part in algorithms.velocity_pass(tree, X, qd))
@@ -294,11 +302,17 @@ def worked_case(seed, size):
 
 
 CASES = [worked_case(seed, size) for seed, size in [(1, 4), (2, 5), (3, 3), (4, 6)]]
+TWO_ROOTS = [worked_case(seed, 3, two_roots) for seed in (5, 6)]
 
 
 def tried_on(names):
-    cases = [tuple(case[name] for name in names.split()) for case in CASES]
-    return {"inputs": cases[:2], "unseen": cases[2:]}
+    def arguments(*cases):
+        return [tuple(case[name] for name in names.split()) for case in cases]
+
+    return {
+        "inputs": arguments(*CASES[:2], TWO_ROOTS[0]),
+        "unseen": arguments(*CASES[2:], TWO_ROOTS[1]),
+    }
 
 
 def joint_case(rng):
@@ -526,6 +540,7 @@ count = Exercise(
     remark="Moving the inertia to the parent's frame is over half the work of the algorithm.",
     per_shift=Number(
         2 * 6**3,
+        digits=9,
         mistakes=[
             Mistake("one product for two", 6**3, "Three matrices make two products."),
             Mistake("three products for two", 3 * 6**3, "A transpose costs no multiplication."),
@@ -534,6 +549,7 @@ count = Exercise(
     ),
     growth_aba=Number(
         240 / 30,
+        digits=9,
         mistakes=[
             Mistake(
                 "square for linear cost",
@@ -546,6 +562,7 @@ count = Exercise(
     ),
     growth_solve=Number(
         (240 / 30) ** 3,
+        digits=9,
         mistakes=[
             Mistake(
                 "entries for operations",

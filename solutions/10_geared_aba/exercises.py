@@ -1,5 +1,6 @@
 """The exercises of lesson 10: right answers, known mistakes and hints."""
 
+import zlib
 from dataclasses import replace
 from functools import partial
 
@@ -38,6 +39,23 @@ def geared_state(rng):
     ]
     ratios = rng.uniform(3, 9, 4).round(1) * rng.permutation([1, -1, 1, -1])
     return Tree([*links, *rotors]), ratios, draw(rng, 4), draw(rng, 4), draw(rng, 4, size=9)
+
+
+def two_roots(rng):
+    """The same, with a second pair on the base, and under a gravity of its own."""
+    tree, *state = geared_state(rng)
+    bodies = [replace(b, parent="") if b.name in ("body1", "rotor1") else b for b in tree.bodies]
+    return Tree(bodies, gravity=draw(rng, 3, size=8)), *state
+
+
+def on_trees(function, arguments=tuple):
+    """Listed inputs, from the states of three branched trees and then one with two roots."""
+
+    def cases(unseen):
+        rng = np.random.default_rng([zlib.crc32(function.encode()), unseen])
+        return [arguments(state(rng)) for state in [geared_state] * 3 + [two_roots]]
+
+    return {"inputs": cases(unseen=False), "unseen": cases(unseen=True)}
 
 
 def pair_state(rng, sign):
@@ -168,8 +186,7 @@ def hand_over_case(rng, sign):
     return link, rotor, *pair_terms(link, rotor, ratio, effort)
 
 
-def outward_case(rng):
-    state = geared_state(rng)
+def outward_case(state):
     return state[0], *(terms.round(6) for terms in inward(*state))
 
 
@@ -413,7 +430,7 @@ outward_step = Exercise(
     remark="The rotors never appear: nothing hangs from them.",
     outward=Function(
         outward,
-        inputs=outward_case,
+        **on_trees("outward", outward_case),
         forbid=SOLVERS,
         mistakes=slips(
             outward,
@@ -450,7 +467,7 @@ whole = Exercise(
     remark="That is the exact dynamics of a geared robot, at a cost in proportion to its joints.",
     geared_aba=Function(
         geared_aba,
-        inputs=geared_state,
+        **on_trees("geared_aba"),
         forbid=SOLVERS,
         mistakes=slips(
             geared_aba,
