@@ -16,7 +16,6 @@ from IPython.core.inputtransformer2 import TransformerManager
 PUBLIC = {
     "cogwork.checks": [
         "Array(right, unit=, *, mistakes=, also=, digits=, absolute=)",
-        "Case(label, arguments)",
         "Choice(right, options, *, mistakes=, also=)",
         "Design(right, unit=, *, mistakes=, also=, digits=, absolute=, limits)",
         "Equation(right, *, mistakes=, also=, digits=, absolute=, ranges=)",

@@ -41,7 +41,7 @@ def test_ids_are_unique_and_begin_with_their_lessons_number():
 @pytest.mark.parametrize(("folder", "exercise"), EXERCISES, ids=[e.id for _, e in EXERCISES])
 def test_exercise(folder, exercise, units):
     key = committed_key(folder)[exercise.id]
-    assert key["nudge"].strip()
+    assert len({key["nudge"].strip(), *key["steps"]} - {""}) == 3
     if isinstance(exercise, Written):
         assert len(key["checklist"]) >= 2
         return
@@ -68,7 +68,7 @@ def test_exercise(folder, exercise, units):
             result = verdict(part, borrowing(routine, answer.right))
             assert result.mistake == "library call", f"{name} may call {routine}"
         if isinstance(answer, Number) and not isinstance(answer, Design):
-            for text in [key["nudge"], *hints]:
+            for text in [key["nudge"], *key["steps"], *hints]:
                 assert not gives_away(text, answer.right), f"{name} is given away by: {text}"
 
 

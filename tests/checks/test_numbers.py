@@ -187,6 +187,6 @@ def test_choices(checker):
 
 
 def test_a_verdict_keeps_text_as_text():
-    html = Verdict(Status.WRONG, "`n < 0` <script>").html("<b>")
+    html = Verdict(Status.WRONG, "`n < 0` <script>").html(["<b>"])
     assert "<code>n &lt; 0</code> &lt;script&gt;" in html
     assert "&lt;b&gt;" in html

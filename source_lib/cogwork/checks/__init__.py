@@ -8,7 +8,6 @@ package are internal, and may change in any release.
 
 from cogwork.checks.authoring.definitions import (
     Array,
-    Case,
     Choice,
     Design,
     Equation,
@@ -26,7 +25,6 @@ from cogwork.checks.notebook import check, checklist, nudge
 
 __all__ = [
     "Array",
-    "Case",
     "Choice",
     "Design",
     "Equation",

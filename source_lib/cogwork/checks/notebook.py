@@ -2,16 +2,23 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from cogwork.checks.judging.findings import is_unexplained
 from cogwork.checks.judging.forms import judge_form
 from cogwork.checks.judging.judge import judge, judge_unseen
 from cogwork.checks.keys import FORM_FILE, KEY_FILE, BadKey, Data, decode, read_key
 from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.schema import ExerciseKey, FormExercise, Seen, UnseenKey
-from cogwork.checks.verdict import Status, Verdict, card, markup
+from cogwork.checks.verdict import Status, Verdict, card, folded, markup
+
+_TRIES_A_STEP = 2  # wrong answers before one more step of help is unfolded
+# By exercise, since Python started.
+_failures: Counter[str] = Counter()
+_nudges: Counter[str] = Counter()
 
 
 class NotPassed(Exception):
@@ -38,19 +45,23 @@ def check(exercise: str, *, unseen: str | None = None) -> None:
     if unseen is None:
         key = _find(exercise, namespace)
         verdict = _judge(exercise, key, namespace)
-        _show_verdict(exercise, verdict, key["nudge"])
+        _show_verdict(exercise, verdict, _steps(key), _count_failure(exercise, verdict))
     else:
         hidden = _decode_unseen(unseen)
         verdict = judge_unseen(hidden, _probe_all(hidden, namespace))
         if not verdict.passed:
-            _show_verdict(exercise, verdict, nudge="")
+            _show_verdict(exercise, verdict)
     if verdict.status not in (Status.PASSED, Status.FORMED):
         raise NotPassed(verdict.text(), f"{exercise} has not passed yet.")
 
 
 def nudge(exercise: str) -> None:
-    """Show a first step towards the answer."""
-    text = _find(exercise, sys._getframe(1).f_globals)["nudge"]
+    """Show a first step towards the answer. Each further call shows one step more."""
+    steps = _steps(_find(exercise, sys._getframe(1).f_globals))
+    _nudges[exercise] += 1
+    shown = steps[: _nudges[exercise]]
+    more = [f'For more, run nudge("{exercise}") again.'] if len(shown) < len(steps) else []
+    text = "\n".join([*shown, *more])
     _show(f"Nudge. {text}", card("Nudge.", markup(text)))
 
 
@@ -62,7 +73,7 @@ def checklist(exercise: str) -> None:
     items = "".join(f"<li>{markup(item)}</li>" for item in key["checklist"])
     body = (
         "This answer is marked by hand. Write it first, then judge it yourself."
-        f"<details><summary>Stuck? Show a nudge</summary>{markup(key['nudge'])}</details>"
+        f"{folded(_steps(key))}"
         f"<details><summary>Done? Show the checklist</summary><ul>{items}</ul></details>"
     )
     text = "\n".join(["Judge your own answer:", *(f"[ ] {item}" for item in key["checklist"])])
@@ -73,7 +84,13 @@ def _judge(exercise: str, key: ExerciseKey | FormExercise, namespace: Mapping[st
     if not key["parts"]:
         raise NotPassed(f'{exercise} is marked by hand. Run checklist("{exercise}") instead.')
     if "form_only" not in key:
-        return judge(key, _probe_all(key, namespace))
+        seen = _probe_all(key, namespace)
+        verdict = judge(key, seen)
+        if not is_unexplained(verdict) or "NBGRADER_EXECUTION" in os.environ:
+            return verdict
+        from cogwork.checks.repairs import searched
+
+        return searched(key, seen, namespace) or verdict
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":  # It would pay for any answer.
         raise NotPassed(f"Cannot grade with {FORM_FILE}. Put the lesson's {KEY_FILE} beside it.")
     return judge_form(key, _probe_all(key, namespace))
@@ -119,7 +136,21 @@ def _key_files(exercise: str, namespace: Mapping[str, Any]) -> Iterator[Path]:
         yield from filter(os.path.isfile, files)
 
 
-def _show_verdict(exercise: str, verdict: Verdict, nudge: str) -> None:
+def _steps(key: ExerciseKey | FormExercise) -> list[str]:
+    return [key["nudge"], *(() if "form_only" in key else key.get("steps", ()))]
+
+
+def _count_failure(exercise: str, verdict: Verdict) -> int:
+    """How many wrong answers in a row the exercise has had."""
+    if verdict.accepted:
+        _failures.pop(exercise, None)
+    _failures[exercise] += verdict.status is Status.WRONG
+    return _failures[exercise]
+
+
+def _show_verdict(
+    exercise: str, verdict: Verdict, steps: Sequence[str] = (), failures: int = 0
+) -> None:
     text = verdict.text()
     if verdict.status is Status.UNTRIED:
         text += f'\nStuck? Run `from cogwork.checks import nudge; nudge("{exercise}")`.'
@@ -129,7 +160,7 @@ def _show_verdict(exercise: str, verdict: Verdict, nudge: str) -> None:
         "message": verdict.body,
         "mistake": verdict.mistake,
     }
-    _show(text, verdict.html(nudge), {"cogwork": record})
+    _show(text, verdict.html(steps, unfolded=failures // _TRIES_A_STEP), {"cogwork": record})
 
 
 def _show(text: str, html: str, metadata: Data | None = None) -> None:

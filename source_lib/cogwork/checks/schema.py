@@ -46,7 +46,6 @@ class Part(Asked[Ask], Generic[Ask, Value]):
 
     mistakes: list[KnownMistake[Value]]
     pairs: NotRequired[list[Pair]]
-    labels: NotRequired[list[str]]  # for each of a function's cases, what is special about it
     tolerance: NotRequired[StoredTolerance]
     right: Value
 

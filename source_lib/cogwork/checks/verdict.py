@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
@@ -27,6 +27,7 @@ HEADINGS = {
     Status.FORMED: ("◇ Well formed; not judged.", "#0072b2"),
 }
 ADVICE_COLOUR = "#56b4e9"
+_OFFERS = ("Stuck? Show a nudge", "Show the next step", "Show something to test against")
 _FORMAT_1_ADVICE = re.compile(r"\n?^(Write `.*, run that cell, then run this one\.)$", re.MULTILINE)
 
 
@@ -82,15 +83,23 @@ class Verdict:
     def text(self) -> str:
         return f"{HEADINGS[self.status][0]} {self.body}".rstrip()
 
-    def html(self, nudge: str = "") -> str:
+    def html(self, steps: Sequence[str] = (), unfolded: int = 0) -> str:
+        """The card, with the steps of help under any verdict but a pass."""
         heading, colour = HEADINGS[self.status]
-        body = markup(self.body)
-        if nudge and not self.passed:
-            body += (
-                '<details style="margin-top:.3em"><summary style="cursor:pointer;opacity:.8">'
-                f"Stuck? Show a nudge</summary>{markup(nudge)}</details>"
-            )
-        return card(heading, body, colour)
+        offered = "" if self.passed else folded(steps, unfolded)
+        return card(heading, markup(self.body) + offered, colour)
+
+
+def folded(steps: Sequence[str], unfolded: int = 0) -> str:
+    """Steps of help, each folded inside the one before. The first `unfolded` are open."""
+    page = ""
+    for number, step in reversed(list(enumerate(steps))):
+        page = (
+            f'<details style="margin-top:.3em"{" open" * (number < unfolded)}>'
+            f'<summary style="cursor:pointer;opacity:.8">{_OFFERS[min(number, 2)]}</summary>'
+            f"{markup(step)}{page}</details>"
+        )
+    return page
 
 
 def markup(text: str) -> str:

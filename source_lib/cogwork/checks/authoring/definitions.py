@@ -7,20 +7,7 @@ from typing import Any
 
 import numpy as np
 
-
-@dataclass(frozen=True)
-class Case:
-    """A function's `arguments`, with a `label` that says what is special about them.
-
-    The label finishes "It is right for …", as "one body at rest" does. List the simplest first,
-    each with one feature more than the last: a failing function is told the first that it fails.
-    """
-
-    label: str
-    arguments: tuple[Any, ...]
-
-
-Cases = Sequence[tuple[Any, ...] | Case]
+Cases = Sequence[tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -105,7 +92,7 @@ class Equation(Expression):
 class Function(Measured):
     """A function, tried on `inputs` in the notebook and on `unseen` too when graded.
 
-    `inputs` lists argument tuples or `Case`s, or draws one from a NumPy generator, and then serves for the
+    `inputs` lists argument tuples, or draws one from a NumPy generator, and then serves for the
     unseen cases as well. `returns` names the members of a returned tuple, in the order in which
     they are computed. `forbid` lists library functions or modules that the answer may not call.
     """

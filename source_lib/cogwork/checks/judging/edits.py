@@ -135,9 +135,11 @@ class _Editor:
     ) -> Iterator[Change]:
         if isinstance(node, ast.Assign | ast.AugAssign):
             yield from self._updates(node)
-        elif not isinstance(node, ast.expr) or isinstance(node, ast.Slice | ast.Starred):
-            return
-        elif isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+        elif (
+            not isinstance(node, ast.expr)
+            or isinstance(node, ast.Slice | ast.Starred)
+            or isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+        ):
             return
         elif field == "func":
             yield from self._other_functions(node, scope)

@@ -11,7 +11,7 @@ from cogwork.checks.verdict import Status, Verdict
 MAX_PROBE_TEXT = 1000
 # Findings that describe a wrong answer, and do not say how it came about.
 _DESCRIPTIONS = {"", "near miss", "some entries", "constant factor", "one symbol", "one term"}
-_DESCRIPTIONS |= {"missing symbol", "extra symbol", "factor of two", "fails on one case"}
+_DESCRIPTIONS |= {"missing symbol", "extra symbol", "factor of two"}
 
 
 def is_unexplained(verdict: Verdict) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from cogwork.checks.authoring.definitions import Case, Function
+from cogwork.checks.authoring.definitions import Function
 from cogwork.checks.judging import inference
 from cogwork.checks.judging.comparing import Tolerance
 from cogwork.checks.judging.findings import known, wrong
@@ -54,12 +54,6 @@ class FunctionKind(Kind[Function, FunctionAsk, FunctionPart, Seen]):
 
     def ask_author(self, ask: FunctionAsk) -> FunctionAsk:
         return {**ask, "forbid": []}
-
-    def complete(self, part: FunctionPart, answer: Function) -> None:
-        listed = [] if callable(answer.inputs) else answer.inputs
-        labels = [case.label if isinstance(case, Case) else "" for case in listed]
-        if any(labels) and part["ask"]["cases"] == _cases(part["name"], answer, unseen=False):
-            part["labels"] = labels
 
     def observe(self, answer: Any, ask: FunctionAsk, namespace: Namespace) -> Seen:
         require_function(answer, ask["arguments"])
@@ -122,7 +116,7 @@ def _cases(name: str, answer: Function, unseen: bool) -> list[list[Any]]:
         cases = [answer.inputs(rng) for _ in range(DRAWN_CASES)]
     else:
         cases = [] if unseen else answer.inputs
-    return [pack(list(case.arguments if isinstance(case, Case) else case)) for case in cases]
+    return [pack(list(case)) for case in cases]
 
 
 def _ask(answer: Function, cases: list[list[Any]]) -> FunctionAsk:

@@ -1,0 +1,160 @@
+"""Run edited copies of an answer's cell, apart from the student's own variables."""
+
+import ast
+import dis
+import io
+import sys
+import time
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import redirect_stderr, redirect_stdout
+from copy import deepcopy
+from dataclasses import dataclass
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from cogwork.checks.probing.probe import probe
+from cogwork.checks.probing.tracing import bound_by, feeding, statements
+from cogwork.checks.schema import Question, Seen
+
+MAX_SOURCE = 4000
+_LOOP_SECONDS = 0.2
+_MODULES = {"numpy", "scipy", "sympy", "math", "cmath", "fractions", "itertools", "functools"}
+_MODULES |= {"operator", "statistics", "pint", "cogwork"}
+# Code that uses any of these may change something beyond its own variables.
+_UNSAFE = {"open", "input", "exec", "eval", "globals", "vars", "setattr", "__import__", "exit"}
+_UNSAFE |= {"get_ipython", "display", "show", "explore", "animate", "plot", "check", "nudge"}
+_UNSAFE |= {"save", "savez", "savetxt", "savefig", "savemat", "tofile", "dump", "write", "unlink"}
+_UNSAFE |= {"write_text", "write_bytes", "to_csv", "random", "seed", "next", "pop", "quit"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The lines of a cell that feed an answer, each in its own place, and the names it may mean."""
+
+    source: str
+    names: tuple[str, ...]
+
+
+def answer_cell(name: str, namespace: Mapping[str, Any]) -> Cell | None:
+    """The last cell run that sets `name`, if it is safe to run again."""
+    for source in reversed(namespace.get("_ih", [])):
+        if name not in source:
+            continue
+        try:
+            tree = ast.parse(source)
+        except (SyntaxError, ValueError, RecursionError):
+            continue
+        if any(name in bound_by(statement) for statement in statements(tree)):
+            source = _feeding_lines(source, tree, name)
+            if len(source) > MAX_SOURCE or not _is_safe(source, namespace):
+                return None
+            return Cell(source, tuple(_meant(source, namespace)))
+    return None
+
+
+def rerun(ask: Question, source: str, namespace: Mapping[str, Any]) -> Seen:
+    """What the probe would see if the cell were `source`. Nothing, if that stops with an error."""
+    quiet = io.StringIO()
+    try:
+        with (
+            redirect_stdout(quiet),
+            redirect_stderr(quiet),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
+            code = compile(_timed(source), "<edited cell>", "exec")
+            own = {name: _copy(namespace[name]) for name in _names_in(code) & namespace.keys()}
+            deadline = time.monotonic() + _LOOP_SECONDS
+            own["_in_time"] = lambda: time.monotonic() < deadline
+            exec(code, own)
+            return probe(ask, own)
+    except Exception:
+        return {}
+
+
+def _timed(source: str) -> ast.Module | str:
+    """An edit can make a `while` loop endless, so each one also asks whether there is time."""
+    if "while" not in source:
+        return source
+    tree = ast.parse(source)
+    for loop in (node for node in ast.walk(tree) if isinstance(node, ast.While)):
+        loop.body.insert(0, ast.parse("assert _in_time()").body[0])
+    return ast.fix_missing_locations(tree)
+
+
+def _feeding_lines(source: str, tree: ast.Module, name: str) -> str:
+    feeds, lines = set(feeding(tree, name)), source.split("\n")
+    kept: set[int] = set()
+    for statement in tree.body:
+        is_import = isinstance(statement, ast.Import | ast.ImportFrom)
+        if is_import or not feeds.isdisjoint(ast.walk(statement)):
+            kept.update(range(statement.lineno - 1, statement.end_lineno or 0))
+    return "\n".join(line if at in kept else "" for at, line in enumerate(lines))
+
+
+def _names_in(code: CodeType) -> set[str]:
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*map(_names_in, inner))
+
+
+def _is_safe(source: str, namespace: Mapping[str, Any]) -> bool:
+    """Whether the cell, and each function of the notebook's that it calls, only calculates."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            waiting = _names_in(compile(source, "<cell>", "exec"))
+    except (SyntaxError, ValueError):
+        return False
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            modules = [getattr(node, "module", None) or alias.name for alias in node.names]
+            if any(module.partition(".")[0] not in _MODULES for module in modules):
+                return False
+    seen: set[str] = set()
+    while waiting:
+        seen.add(name := waiting.pop())
+        value = namespace.get(name)
+        if name in _UNSAFE:
+            return False
+        if isinstance(value, FunctionType) and value.__globals__ is namespace:
+            if _changes_globals(value.__code__, namespace):
+                return False
+            waiting |= _names_in(value.__code__) - seen
+        elif name in namespace and _package_of(value) not in {*_MODULES, "builtins"}:
+            return False
+    return True
+
+
+def _changes_globals(code: CodeType, namespace: Mapping[str, Any]) -> bool:
+    """A helper in another cell sees the student's real variables, and not copies of them."""
+    stores = any(step.opname == "STORE_GLOBAL" for step in dis.get_instructions(code))
+    return stores or any(isinstance(namespace.get(n), list | dict | set) for n in _names_in(code))
+
+
+def _package_of(value: Any) -> str:
+    if isinstance(value, ModuleType):
+        return value.__name__.partition(".")[0]
+    owner = getattr(value, "__module__", None) or type(value).__module__
+    return str(owner).partition(".")[0]
+
+
+def _copy(value: Any) -> Any:
+    is_matrix = "Mutable" in type(value).__name__  # SymPy's
+    return deepcopy(value) if is_matrix or isinstance(value, list | dict | np.ndarray) else value
+
+
+def _meant(source: str, namespace: Mapping[str, Any]) -> Iterator[str]:
+    """The notebook's names that could stand in the cell: symbols, and its library's functions."""
+    sympy, used = sys.modules.get("sympy"), _names_in(compile(source, "<cell>", "exec"))
+    is_symbolic = sympy and any(isinstance(namespace.get(name), sympy.Basic) for name in used)
+    families = {name.partition("_")[0] for name in used if "_" in name}
+    for name, value in list(namespace.items()):
+        if name.startswith("_"):
+            continue
+        if isinstance(value, FunctionType):
+            if name.partition("_")[0] in families and value.__module__.startswith("cogwork."):
+                yield name
+        elif sympy and is_symbolic and isinstance(value, sympy.Symbol):
+            yield name
