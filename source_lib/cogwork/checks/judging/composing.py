@@ -69,7 +69,7 @@ def _tolerances(got: np.ndarray, rounded_to: int) -> Iterator[Tolerance]:
 
 
 def _guesses(part: Part) -> Iterator[tuple[KnownMistake, KnownMistake, np.ndarray]]:
-    """Slips in different terms add, slips in different factors multiply, and any can lose a sign."""
+    """Slips in different terms add, those in different factors multiply, and any loses a sign."""
     right = flat(part["right"])
     known = [(one, flat(one["value"])) for one in part["mistakes"]]
     known = [(one, values) for one, values in known if values.size == right.size and values.any()]

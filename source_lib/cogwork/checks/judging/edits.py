@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import accumulate, combinations
+from math import pi
 
 
 class Fault(Enum):
@@ -84,8 +85,7 @@ _CONFUSED = [
     {"real", "imag"},
     {"any", "all"},
 ]
-_CONVERSIONS = (2, 10, 60, 100, 1000, 9.81, 3.141592653589793, 6.283185307179586)
-_CONVERSIONS += (57.29577951308232, 9.549296585513721)  # degrees a radian, rpm for 1 rad/s
+_CONVERSIONS = (2, 10, 60, 100, 1000, 9.81, pi, 2 * pi, 180 / pi, 30 / pi)
 
 Change = tuple[Fault, str]
 
@@ -111,8 +111,8 @@ class _Editor:
                 is_index = index or field == "slice"
                 for fault, text in self._changes(node, parent, field, scope, is_index):
                     start, end = self._span(node)
-                    text = text if isinstance(node, ast.stmt) or field == "target" else f"({text})"
-                    yield Edit(fault, node.lineno, start, end, text)  # type: ignore[attr-defined]
+                    text = text if isinstance(node, ast.stmt) else f"({text})"
+                    yield Edit(fault, self.source.count("\n", 0, start) + 1, start, end, text)
                 if isinstance(node, ast.FunctionDef):
                     own = {argument.arg for argument in node.args.args} | _variables(node.body)
                     yield from self._within(node, own)

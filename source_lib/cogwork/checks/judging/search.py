@@ -98,16 +98,14 @@ class Search:
         for one, other in combinations(edits, 2):
             if time.monotonic() > self._deadline:
                 break
-            if one.end <= other.start or other.end <= one.start:
-                if self._is_right(self._attempt(applied(self._source, one, other))):
-                    first, second = (self._place([edit]) for edit in (one, other))
-                    return self._said(f"has two slips.\n1. {first}\n2. {second}", one.fault)
+            is_apart = one.end <= other.start or other.end <= one.start
+            if is_apart and self._is_right(self._attempt(applied(self._source, one, other))):
+                first, second = (self._place([edit]) for edit in (one, other))
+                return self._said(f"has two slips.\n1. {first}\n2. {second}", one.fault)
         return None
 
     def _one(self, repairs: list[Edit]) -> Verdict:
-        return self._said(
-            f"is one small change from right. {self._place(repairs)}", repairs[0].fault
-        )
+        return self._said(f"is one change from right. {self._place(repairs)}", repairs[0].fault)
 
     def _two(self, mistake: KnownMistake, place: str) -> Verdict:
         name, hint = self._part["name"], mistake["hint"]
