@@ -31,7 +31,7 @@ def felt(made):
     ("value", "named"),
     [
         ((0.37 / 49) ** 0.5, {"Add it.", "No root."}),
-        (0.257, {"Square it.", "No root."}),
+        ((0.013 + 0.37 / 7) ** 0.5, {"Square it.", "No root."}),
         (0.37 / 7, {"Add it.", "Square it."}),
         (-0.37 / 49, {"Add it."}),
         (0.0311, set()),
@@ -53,7 +53,7 @@ def test_two_slips_are_both_named(value, named):
         ("02-back-drive", "J_by_hand = 0.53 + 1.2e-4 * 80**2", "wrong number", "line 1, at `0.53`"),
         ("02-back-drive", "n = 80\nJ_by_hand = 0.35 + 1.2e-4 * n**3", "wrong power", "line 2"),
         ("02-whole-load", LOAD.replace("b / n", "k / n"), "wrong variable", "line 3, at `k`"),
-        ("02-offset", "e1_spring = kL * (q1 * c0) / n**2", "wrong operator", "`q1 * c0`"),
+        ("02-offset", "e1_spring = kL * q1 - c0 / n**2", "misplaced brackets", "line 1"),
     ],
 )
 def test_a_slip_that_nobody_listed_is_placed(seat, monkeypatch, exercise, source, mistake, place):

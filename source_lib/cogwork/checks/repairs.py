@@ -1,12 +1,13 @@
 """In the student's own notebook, look for the place where an unexplained answer goes wrong."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from cogwork.checks.judging.findings import is_unexplained, listed
 from cogwork.checks.judging.judge import judge_part
-from cogwork.checks.judging.search import Search
+from cogwork.checks.judging.search import SECONDS, Search
 from cogwork.checks.probing.probe import question
 from cogwork.checks.probing.rerunning import answer_cell, rerun
 from cogwork.checks.schema import ExerciseKey, Seen
@@ -29,8 +30,11 @@ def searched(key: ExerciseKey, seen: list[Seen], namespace: Mapping[str, Any]) -
     def attempt(source: str) -> Seen:
         return rerun(ask, source, namespace)
 
+    began = time.process_time()
     if attempt(cell.source).get("value") != seen[at]["value"]:
         return None  # The cell alone does not make the answer.
+    if time.process_time() - began > SECONDS / 5:
+        return None
     found = Search(part, cell.source, attempt).verdict(key.get("numbers", ()), cell.names, right)
     if found and right:
         return replace(found, message=f"Right so far: {listed(right)}.\n{found.message}")

@@ -41,6 +41,8 @@ def two_slips(part: Part, value: Any) -> Verdict | None:
         pairs = [p["of"] for p in part.get("pairs", ()) if tolerance.agree(short, p["digest"])]
         if len(pairs) == 1:
             return both(part, *(mistakes[index] for index in pairs[0]))
+    if _is_coincidence(got, flat(part["right"])):
+        return None
     for tolerance in _tolerances(got, rounded_to=4):
         found = {
             (first["name"], second["name"]): (first, second)
@@ -56,6 +58,14 @@ def both(part: Part, first: KnownMistake, second: KnownMistake) -> Verdict:
     """The verdict on two slips. It counts as the first in the class report."""
     message = f"`{part['name']}` has two slips.\n1. {first['hint']}\n2. {second['hint']}"
     return Verdict(Status.WRONG, message, first["name"], first["hint"], subject=part["name"])
+
+
+def _is_coincidence(got: np.ndarray, right: np.ndarray) -> bool:
+    """Among round numbers, or with a slipped decimal point, some pair of slips always fits."""
+    if got.size > 1:
+        return False
+    decades = np.log10(abs(got / right))
+    return EXACT.agree(got, [float(f"{got[0]:.3g}")]) or bool(abs(decades - decades.round()) < 1e-4)
 
 
 def _tolerances(got: np.ndarray, rounded_to: int) -> Iterator[Tolerance]:
@@ -74,7 +84,7 @@ def _guesses(part: Part) -> Iterator[tuple[KnownMistake, KnownMistake, np.ndarra
     known = [(one, flat(one["value"])) for one in part["mistakes"]]
     known = [(one, values) for one, values in known if values.size == right.size and values.any()]
     for (first, one), (second, other) in combinations(known, 2):
-        if _may_combine(first, second) and not EXACT.agree(one + other, 2 * right):
+        if first["hint"] != second["hint"] and not EXACT.agree(one + other, 2 * right):
             yield first, second, one + other - right
             yield first, second, np.divide(one * other, right, where=right != 0, out=one + other)
     has_sign_slip = any(EXACT.agree(-values, right) for _, values in known)
@@ -84,7 +94,3 @@ def _guesses(part: Part) -> Iterator[tuple[KnownMistake, KnownMistake, np.ndarra
         for factor, (name, text) in general.items():
             also: KnownMistake = {"name": name, "hint": f"With that mended, it {text}", "value": 0}
             yield mistake, also, factor * values
-
-
-def _may_combine(first: KnownMistake, second: KnownMistake) -> bool:
-    return first["name"] != second["name"] and first["hint"] != second["hint"]

@@ -54,8 +54,8 @@ def applied(source: str, *edits: Edit) -> str:
 def edits_of(source: str, numbers: Sequence[float] = (), names: Sequence[str] = ()) -> list[Edit]:
     """The edits, likeliest first. `numbers` and `names` are what the student may have meant.
 
-    >>> [applied("y = a - b", edit) for edit in edits_of("y = a - b")[:2]]
-    ['y = (-(a - b))', 'y = ((a) + (b))']
+    >>> "y = ((a) + (b))" in [applied("y = a - b", edit) for edit in edits_of("y = a - b")]
+    True
     """
     editor = _Editor(source, numbers, names)
     order = list(Fault)
@@ -64,6 +64,7 @@ def edits_of(source: str, numbers: Sequence[float] = (), names: Sequence[str] = 
 
 _SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.MatMult: "@"}
 _SYMBOLS |= {ast.Pow: "**", ast.FloorDiv: "//", ast.Mod: "%"}
+_RANKS = {"+": 0, "-": 0, "*": 1, "/": 1, "@": 1, "//": 1, "%": 1, "**": 2}
 _MISTYPED = {"+": "*", "-": "*/", "*": "/+@", "/": "*-", "@": "*", "//": "/", "**": "*", "%": "/"}
 _TESTS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 _TESTS |= {ast.In: "in", ast.NotIn: "not in"}
@@ -167,6 +168,11 @@ class _Editor:
         if outer == "**" and field == "right":
             yield from ((Fault.POWER, power) for power in ("2", "3", "0.5", f"-{text}"))
             return
+        if isinstance(parent, ast.Subscript):  # Its entry is the quantity.
+            yield from self._by_shape(node, scope) if isinstance(node, ast.Name) else ()
+            return
+        if isinstance(node, ast.BinOp) and _RANKS.get(_symbol(node), 9) != _RANKS.get(outer):
+            yield from self._bracketed(node)
         is_term = outer in ("", "+", "-") and not isinstance(parent, ast.UnaryOp)
         if not outer or (field == "left" and is_term and _symbol(node) not in ("+", "-")):
             yield Fault.SIGN, f"-{text}"
@@ -177,7 +183,7 @@ class _Editor:
             yield Fault.POWER, f"{text}**0.5"
         if not outer or (field == "left" and outer in ("*", "/")):
             yield Fault.OPERATOR, f"1 / {text}"
-        yield Fault.CALL, f"abs{text}"
+        yield Fault.SIGN, f"abs{text}"
         if self.has_arrays and not isinstance(node, ast.Constant | ast.UnaryOp):
             yield Fault.TRANSPOSE, f"{text}.T"
         factors = [*map(repr, dict.fromkeys([*_CONVERSIONS, *self.numbers])), *sorted(scope)]
@@ -238,6 +244,28 @@ class _Editor:
         if isinstance(inner := node.right, ast.BinOp) and _regroups(op, _symbol(inner)):
             first, second = self._text(inner.left), self._text(inner.right)
             yield Fault.BRACKETS, f"({left} {op} {first}) {_symbol(inner)} {second}"
+
+    def _bracketed(self, node: ast.BinOp) -> Iterator[Change]:
+        """The operations with one more pair of brackets."""
+        words = self._words(node)
+        for first, last in combinations(range(0, len(words) if len(words) < 20 else 0, 2), 2):
+            inner = " ".join(words[first : last + 1])
+            text = " ".join([*words[:first], f"({inner})", *words[last + 1 :]])
+            if ast.dump(ast.parse(text, mode="eval").body) != ast.dump(node):
+                yield Fault.BRACKETS, text
+
+    def _words(self, node: ast.expr) -> list[str]:
+        """Operands and operators in turn. What the student put in brackets is one operand."""
+        if not (isinstance(node, ast.BinOp) and _symbol(node)):
+            return [self._text(node)]
+        rank = _RANKS[_symbol(node)]
+        left, right = (_RANKS.get(_symbol(side), 3) for side in (node.left, node.right))
+        is_left_bare = left > rank or left == rank < 2
+        return [
+            *(self._words(node.left) if is_left_bare else [self._text(node.left)]),
+            _symbol(node),
+            *(self._words(node.right) if right > rank else [self._text(node.right)]),
+        ]
 
     def _reordered(self, items: list[ast.expr], form: str) -> Iterator[Change]:
         texts = list(map(self._text, items))

@@ -88,7 +88,7 @@ class Search:
             name = judge_part(self._part, seen).mistake
             return next((one for one in self._part["mistakes"] if one["name"] == name), None)
         got = flat(seen["value"])
-        # Zero, a whole number, or a function that ignores much, is too easily reached.
+        # Zero, or a round number, is too easily reached by chance.
         if not got.any() or (got.size == 1 and float(f"{got[0]:.2g}") == got[0]):
             return None
         known = self._part["mistakes"]

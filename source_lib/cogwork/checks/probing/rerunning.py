@@ -28,6 +28,7 @@ _UNSAFE = {"open", "input", "exec", "eval", "globals", "vars", "setattr", "__imp
 _UNSAFE |= {"get_ipython", "display", "show", "explore", "animate", "plot", "check", "nudge"}
 _UNSAFE |= {"save", "savez", "savetxt", "savefig", "savemat", "tofile", "dump", "write", "unlink"}
 _UNSAFE |= {"write_text", "write_bytes", "to_csv", "random", "seed", "next", "pop", "quit"}
+_UNSAFE |= {"polyfit", "lstsq", "pinv", "svd"}  # Given infinity, LAPACK prints past Python.
 
 
 @dataclass(frozen=True)
