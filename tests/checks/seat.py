@@ -30,18 +30,19 @@ class Seat:
             for cell in self.cells
             if masters.role(cell) == "answer"
         }
-        self._before = {}
+        self._before, self._history = {}, {}
         for cell in self.cells:
             self._before[cell.id] = dict(shell.user_ns)
+            self._history[cell.id] = list(shell.user_ns["_ih"])
             is_drawing = masters.DRAWING_TAGS & set(cell.metadata.get("tags", ()))
             if not is_drawing and masters.role(cell) != "test" and "checklist" not in cell.id:
                 self.run(cell.source)
 
     def go_to(self, exercise):
-        """Put the variables back as they were just above the exercise's cell."""
+        """Put the variables and history back as they were just above the exercise's cell."""
         self.shell.user_ns.clear()
         self.shell.user_ns.update(self._before[exercise])
-        self.shell.user_ns["_ih"][1:] = []
+        self.shell.user_ns["_ih"][:] = self._history[exercise]
 
     def run(self, source):
         """Run a cell, and return what it displayed."""

@@ -24,6 +24,7 @@ FACTORS: dict[float, Finding] = {
 }
 NEARLY = Tolerance(0.02)
 MAX_LISTED = 4
+MAX_DECIMALS = 8
 
 
 def about_numbers(got: np.ndarray, right: np.ndarray, tolerance: Tolerance) -> Finding:
@@ -42,6 +43,8 @@ def about_results(
     if len(got) > 1 and _all_equal(got) and not _all_equal(right):
         return "constant", "is the same for every input. Work it out from the arguments."
     pairs = [pair for pair in zip(got, right, strict=True) if not tolerance.agree(*pair)]
+    if _is_rounded(got, right):
+        return "rounded", "is rounded. Return it with all its digits, and round only to print."
     findings = {about_numbers(*pair, tolerance) for pair in pairs}
     if len(findings) == 1:
         return findings.pop()
@@ -103,6 +106,15 @@ def _all_equal(arrays: Sequence[np.ndarray]) -> bool:
     return all(np.array_equal(array, arrays[0]) for array in arrays)
 
 
+def _is_rounded(got: Sequence[np.ndarray], right: Sequence[np.ndarray]) -> bool:
+    """Whether every result is the right one, rounded to the same number of decimals."""
+    given, wanted = (np.concatenate([np.ravel(one) for one in side]) for side in (got, right))
+    return bool(given.any()) and any(
+        np.allclose(given, wanted.round(decimals), rtol=1e-12, atol=0)
+        for decimals in range(MAX_DECIMALS + 1)
+    )
+
+
 def _about_all(got: np.ndarray, right: np.ndarray, tolerance: Tolerance) -> Finding | None:
     if tolerance.agree(np.zeros_like(right), right):
         return None  # Anything small enough is a multiple of zero.
@@ -115,7 +127,7 @@ def _about_all(got: np.ndarray, right: np.ndarray, tolerance: Tolerance) -> Find
         if any(loose.agree(sign * got * factor**p, right) for sign in (1, -1) for p in (1, -1)):
             return finding
     if NEARLY.agree(got, right):
-        return "near miss", "is close, but not close enough. Look for rounding or a small term."
+        return "near miss", "is close, but not close enough: it is out by 2% or less."
     return None
 
 

@@ -12,7 +12,7 @@ from cogwork.checks.authoring.definitions import Equation
 from cogwork.checks.judging import inference, relations
 from cogwork.checks.judging.findings import known, safe_text, wrong
 from cogwork.checks.kinds.base import Kind, Namespace
-from cogwork.checks.kinds.expression import PointsAsk, refuse_symbols
+from cogwork.checks.kinds.expression import PointsAsk, meant_symbols, refuse_symbols
 from cogwork.checks.probing.reading import Slip, has_decimal_comma, require_shape
 from cogwork.checks.schema import FormPart, Part, Seen
 from cogwork.checks.verdict import Verdict
@@ -27,6 +27,7 @@ class EquationSeen(Seen):
 
     bare: bool  # whether the answer is an expression, which is taken to equal zero
     names: dict[str, str]  # each symbol in the notebook, and the variable that holds it
+    earlier: dict[str, list[str]]  # see `symbolic.earlier_symbols`
 
 
 class EquationKind(Kind[Equation, PointsAsk, EquationPart, EquationSeen]):
@@ -59,10 +60,12 @@ class EquationKind(Kind[Equation, PointsAsk, EquationPart, EquationSeen]):
             "value": symbolic.formula_of(residual.item()),
             "bare": not isinstance(answer, list | tuple) and not hasattr(answer, "lhs"),
             "names": symbolic.python_names(namespace),
+            "earlier": symbolic.earlier_symbols(namespace),
         }
 
     def judge(self, part: EquationPart, seen: EquationSeen) -> Verdict:
-        held, uses = _examine(part, seen["value"])
+        meant = meant_symbols(seen.get("earlier", {}), part["ask"]["points"])
+        held, uses = _examine(part, _renamed(seen["value"], meant) if meant else seen["value"])
         refuse_symbols(uses, seen["names"], allowed=part["ask"]["points"])
         # One that several relations satisfy, such as a squared one, says less than the answer.
         verdict = known(part, lambda blocks: held == np.ravel(blocks).tolist())
@@ -86,6 +89,13 @@ class EquationKind(Kind[Equation, PointsAsk, EquationPart, EquationSeen]):
         if not seen["bare"]:
             return ""
         return f"`{part['name']}` is not written `sp.Eq(left, right)`, so it is taken to equal 0."
+
+
+def _renamed(formula: list[list[Any]], names: dict[str, str]) -> list[list[Any]]:
+    return [
+        ["symbol", names.get(step[1], step[1]), *step[2:]] if step[0] == "symbol" else step
+        for step in formula
+    ]
 
 
 def _examine(part: EquationPart, formula: Any) -> tuple[list[int], dict[str, str]]:

@@ -50,10 +50,11 @@ class ExpressionKind(Kind[Expression, PointsAsk, ExpressionPart, ExpressionSeen]
         if "points" not in ask:
             symbolic.require_finite(expressions)
             return {"shape": list(expressions.shape), "comma": comma}
-        table, names = (
-            symbolic.evaluate(expressions, ask["points"]),
-            symbolic.python_names(namespace),
-        )
+        names = symbolic.python_names(namespace)
+        if meant := meant_symbols(symbolic.earlier_symbols(namespace), ask["points"]):
+            expressions = symbolic.renamed(expressions, meant)
+            names = {meant[name]: names[name] for name in meant if name in names} | names
+        table = symbolic.evaluate(expressions, ask["points"])
         return {"value": table["value"], "uses": table["uses"], "names": names, "comma": comma}
 
     def judge(self, part: ExpressionPart, seen: ExpressionSeen) -> Verdict:
@@ -73,6 +74,20 @@ class ExpressionKind(Kind[Expression, PointsAsk, ExpressionPart, ExpressionSeen]
     def judge_form(self, part: FormPart[PointsAsk], seen: ExpressionSeen) -> str:
         require_shape(tuple(seen["shape"]), tuple(part["shape"]), comma=seen["comma"])
         return ""
+
+
+def meant_symbols(earlier: Mapping[str, list[str]], allowed: Collection[str]) -> dict[str, str]:
+    """The lesson's symbol for each that a student may have made anew under its variable's name.
+
+    >>> meant_symbols({"l2": ["ell2"], "q": ["theta"]}, allowed=["ell2", "q", "theta"])
+    {'l2': 'ell2'}
+    """
+    return {
+        variable: symbol
+        for variable, symbols in earlier.items()
+        for symbol in reversed(symbols)
+        if variable not in allowed and symbol in allowed
+    }
 
 
 def refuse_symbols(

@@ -41,7 +41,7 @@ class NumberKind(Kind[Number, NumberAsk, NumberPart, NumberSeen]):
         return {"value": value, "comma": has_decimal_comma(answer)}
 
     def judge(self, part: NumberPart, seen: NumberSeen) -> Verdict:
-        got = np.array(seen["value"], dtype=float)
+        got = _joined(np.array(seen["value"], dtype=float), np.shape(part["right"]))
         require_shape(got.shape, np.shape(part["right"]), comma=seen["comma"])
         return self.compare(part, got, Tolerance(**part["tolerance"]))
 
@@ -55,7 +55,8 @@ class NumberKind(Kind[Number, NumberAsk, NumberPart, NumberSeen]):
         return list(np.shape(part["right"]))
 
     def judge_form(self, part: FormPart[NumberAsk], seen: NumberSeen) -> str:
-        require_shape(np.shape(seen["value"]), tuple(part["shape"]), comma=seen["comma"])
+        wanted = tuple(part["shape"])
+        require_shape(_joined(np.array(seen["value"]), wanted).shape, wanted, comma=seen["comma"])
         return ""
 
     def result(self, part: NumberPart) -> str:
@@ -65,3 +66,8 @@ class NumberKind(Kind[Number, NumberAsk, NumberPart, NumberSeen]):
         unit = part["ask"]["unit"].replace("**", "^").replace("*", "·")
         unit = unit.replace("^2", "²").replace("^3", "³")
         return f"{value.replace('-', '−')} {unit}".rstrip()
+
+
+def _joined(got: np.ndarray, wanted: tuple[int, ...]) -> np.ndarray:
+    """A spatial vector may be written as its two halves."""
+    return got.ravel() if (got.shape, wanted) == ((2, 3), (6,)) else got

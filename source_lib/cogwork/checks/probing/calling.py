@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
+from cogwork.checks.probing.failures import advice_on
 from cogwork.checks.probing.forbidding import watching
 from cogwork.checks.probing.reading import Slip, Untried
 
@@ -56,7 +57,9 @@ def call(function: Callable[..., Any], arguments: list[Any], forbid: list[str]) 
         except (Exception, SystemExit, KeyboardInterrupt) as error:
             if is_placeholder(error):
                 raise Untried from None
-            raise Slip("error in function", _explain(error, function), error_kinds(error)) from None
+            advice = advice_on(error, getattr(function, "__globals__", {}))
+            text = "\n".join(filter(None, [_explain(error, function), advice]))
+            raise Slip("error in function", text, error_kinds(error)) from None
     if borrowed:
         raise Slip(
             "library call",

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from cogwork.checks.probing.failures import failure_of, is_live
 from cogwork.checks.probing.reading import DECIMAL_COMMA, Slip
 from cogwork.checks.probing.tracing import Definition, bound_by, feeding, statements
 
@@ -17,6 +18,7 @@ NOT_SET = (
     "run it again."
 )
 STALE = "is still your earlier answer: its cell has a syntax error. Mend it and run it again."
+MIN_NEAR_NAME = 4  # In shorter names, such as n and N, the case is what tells two things apart.
 
 # Python reads 2,5 as a pair, which the value shows. 0,05 is a syntax error.
 _COMMA_BEFORE_ZERO = re.compile(r"(?<=\d),(?=0\d)")
@@ -26,12 +28,57 @@ _LOGICAL_CALL = re.compile(r"(?:.*\.)?(?:(?:frozen)?set|bool|any|all|signbit|is\
 
 def slip_in_source(name: str, namespace: Mapping[str, Any]) -> Slip | None:
     """The slip, if any, in the last of the cells run that sets `name`."""
-    history = namespace.get("_ih", [])  # IPython's list of the cells run so far
     try:
-        source = next((s for s in reversed(history) if name in s and name in _names_set(s)), None)
+        source = _last_to_set(name, namespace)
         return None if source is None else _slip_in_cell(source, name, namespace)
     except RecursionError:  # The cell is nested too deeply to follow.
         return None
+
+
+def stopped_before(name: str, namespace: Mapping[str, Any]) -> Slip | None:
+    """The slip, if the last cell to set `name` failed first, so that any value is an old one."""
+    value = namespace.get(name, ...)
+    try:
+        source = _last_to_set(name, namespace)
+        failure = failure_of(source, namespace) if source else None
+        # Something that the history does not show, such as a `%%time` cell, may have set it since.
+        if source is None or failure is None or failure.left.get(name, ...) is not value:
+            return None
+        if cell := _parse(source):
+            settings = [one for one in statements(cell) if name in bound_by(one)]
+            is_untried = value is ... and all(map(_is_placeholder, settings))
+            if is_untried or max(map(_end, settings)) < failure.position:
+                return None
+        slip = _slip_in_cell(source, name, namespace)
+    except RecursionError:  # The cell is nested too deeply to follow.
+        return None
+    if slip and slip.name != "error in cell":
+        return slip
+    state = "has no value" if value is ... else "still has an earlier value"
+    advice = failure.advice or "Mend that cell and run it again."
+    return Slip("error in cell", f"{state}: its cell stopped with {failure.summary}. {advice}")
+
+
+def near_name(name: str, namespace: Mapping[str, Any]) -> Slip | None:
+    """The slip, if `name` is unset and a variable differs from it only in case or underscores."""
+
+    def letters(text: str) -> str:
+        return text.replace("_", "").casefold()
+
+    wanted = letters(name)
+    if not is_live(namespace) or len(wanted) < MIN_NEAR_NAME or namespace.get(name, ...) is not ...:
+        return None
+    for other, value in list(namespace.items()):
+        is_given = value is ... or type(value).__name__ == "Symbol"
+        if letters(other) == wanted and not is_given and _last_to_set(other, namespace):
+            text = f"has no value, but `{other}` has. If that is your answer, name it `{name}`."
+            return Slip("near name", text)
+    return None
+
+
+def _last_to_set(name: str, namespace: Mapping[str, Any]) -> str | None:
+    history = namespace.get("_ih", [])  # IPython's list of the cells run so far
+    return next((s for s in reversed(history) if name in s and name in _names_set(s)), None)
 
 
 @lru_cache(maxsize=4096)  # Every check looks through the same history.
@@ -61,6 +108,12 @@ def _parse(source: str) -> ast.Module | None:
         return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError):
         return None
+
+
+def _end(node: Any) -> tuple[int, int]:
+    """The line and column at which a statement ends."""
+    last = node.body[-1] if isinstance(node, ast.match_case) else node  # A case has no position.
+    return last.end_lineno or 0, last.end_col_offset or 0
 
 
 def _is_placeholder(node: ast.AST) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from cogwork.checks.kinds import kind_of
 from cogwork.checks.probing.calling import error_kinds
-from cogwork.checks.probing.history import slip_in_source
+from cogwork.checks.probing.history import near_name, slip_in_source, stopped_before
 from cogwork.checks.probing.reading import Slip, Untried
 from cogwork.checks.schema import Asked, Question, Seen
 
@@ -23,13 +23,14 @@ def probe(ask: Question, namespace: Mapping[str, Any]) -> Seen:
     """Evaluate the answer named in `ask`, and return what was seen as plain data."""
     kind, answer = kind_of(ask), namespace.get(ask["name"], ...)
     seen: Seen = {}
-    slip = None
     # A warning would reach stderr, for which nbgrader takes the points away.
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        if slip := stopped_before(ask["name"], namespace):
+            return {"slip": {"name": slip.name, "text": slip.text, "error": []}}
         try:
             seen = kind.observe(answer, ask, namespace)
         except Untried:
-            pass
+            slip = near_name(ask["name"], namespace)
         except Slip as found:
             slip = found
         except Exception as error:  # An answer can be any object at all.

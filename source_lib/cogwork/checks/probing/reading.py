@@ -1,5 +1,6 @@
 """Read numbers in any right form, and tell a slip of form from an answer."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,6 +45,17 @@ def refuse_non_answers(value: Any) -> None:
         raise Slip("truth value", f"is `{value}`. Did you write `==`, which only compares?")
     if isinstance(value, dict | set):
         raise Slip("container", f"is a {type(value).__name__}. Pick the answer out of it.")
+
+
+def refuse_sympy_units(value: Any) -> None:
+    """Raise for a SymPy expression that holds one of SymPy's own units."""
+    units = sys.modules.get("sympy.physics.units")
+    if units and isinstance(value, sys.modules["sympy"].Expr) and value.has(units.Quantity):
+        raise Slip(
+            "SymPy units",
+            "holds SymPy's units, which the check does not read. Leave them out, and give the "
+            "value in the unit that the exercise asks for.",
+        )
 
 
 def read_numbers(value: Any, unit: str = "") -> np.ndarray:
@@ -99,6 +111,7 @@ def _floats(value: Any, unit: str, depth: int) -> Any:
 
 def _real(value: Any) -> float:
     refuse_non_answers(value)
+    refuse_sympy_units(value)
     if symbols := getattr(value, "free_symbols", None):
         names = ", ".join(sorted(f"`{symbol}`" for symbol in symbols))
         raise Slip("symbol for number", f"still holds {names}, and a number is wanted.")

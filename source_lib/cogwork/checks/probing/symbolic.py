@@ -1,7 +1,10 @@
 """Evaluate SymPy answers at given points. Symbols are known by name, whatever they assume."""
 
+import ast
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -11,7 +14,13 @@ from sympy.core.function import AppliedUndef
 
 from cogwork.checks.judging import formulas
 from cogwork.checks.judging.formulas import Points, Table
-from cogwork.checks.probing.reading import NOT_FINITE, Slip, read_numbers, refuse_non_answers
+from cogwork.checks.probing.reading import (
+    NOT_FINITE,
+    Slip,
+    read_numbers,
+    refuse_non_answers,
+    refuse_sympy_units,
+)
 
 MAX_NAMES = 500
 
@@ -54,6 +63,7 @@ def read_expression(value: Any) -> np.ndarray:
     refuse_non_answers(value)
     if isinstance(value, sp.MatrixExpr):
         return read_expression(value.as_explicit())
+    refuse_sympy_units(value)
     if isinstance(value, sp.Poly):
         value = value.as_expr()
     if not isinstance(value, sp.Expr):
@@ -131,6 +141,54 @@ def python_names(namespace: Mapping[str, Any]) -> dict[str, str]:
         if isinstance(value, sp.Symbol) and not name.startswith("_")
     ]
     return dict(reversed(found[:MAX_NAMES]))
+
+
+def earlier_symbols(namespace: Mapping[str, Any]) -> dict[str, list[str]]:
+    """For each variable, the symbols that the cells run so far have put in it, latest first.
+
+    Both are spelt as by `name_of`.
+
+    >>> earlier_symbols({"_ih": ['m, l2 = sp.symbols("m ell_2")', 'l2 = sp.Symbol("l2")']})
+    {'l2': ['ell2']}
+    """
+    found: dict[str, list[str]] = {}
+    for source in reversed(namespace.get("_ih", [])):
+        for variable, symbol in _declared(source) if "ymbol" in source else ():
+            if variable != symbol:
+                found.setdefault(variable, []).append(symbol)
+    return found
+
+
+def renamed(expressions: np.ndarray, names: Mapping[str, str]) -> np.ndarray:
+    """The expressions, with each symbol that is in `names` under its new name."""
+    variables = variables_of(sp.Tuple(*expressions.flat))
+    changes = {v: sp.Symbol(names[name_of(v)]) for v in variables if name_of(v) in names}
+    entries = [entry.xreplace(changes) for entry in expressions.flat]
+    return np.array(entries, dtype=object).reshape(expressions.shape)
+
+
+@lru_cache(maxsize=1024)
+def _declared(source: str) -> list[tuple[str, str]]:
+    """Each variable that the cell sets with `sp.symbols` or `sp.Symbol`, and its symbol."""
+    pairs: list[tuple[str, str]] = []
+    with suppress(SyntaxError, ValueError, RecursionError):  # The cell failed there too.
+        for statement in ast.parse(source).body:
+            match statement:
+                case ast.Assign(
+                    [target],
+                    ast.Call(
+                        ast.Attribute(_, "symbols" | "Symbol" as maker), [ast.Constant(str(text))]
+                    ),
+                ):
+                    symbols = (
+                        sp.symbols(text, seq=True) if maker == "symbols" else [sp.Symbol(text)]
+                    )
+                    variables = [
+                        sp.Symbol(ast.unparse(t)) for t in getattr(target, "elts", [target])
+                    ]
+                    if len(variables) == len(symbols):
+                        pairs += zip(map(name_of, variables), map(name_of, symbols), strict=True)
+    return pairs
 
 
 def _other_side(equation: sp.Equality) -> sp.Basic:

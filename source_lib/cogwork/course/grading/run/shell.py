@@ -27,6 +27,7 @@ class Shell(InteractiveShell):
     The list gets the error, and the names that the statement was to set.
     """
 
+    is_grading = True  # The checks read this, and let an answer outlive a later try that fails.
     skipped: list[tuple[BaseException, set[str]]] | None = None
     _unset: frozenset[str] = frozenset()
 
