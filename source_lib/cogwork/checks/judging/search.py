@@ -55,7 +55,7 @@ class Search:
                 break
             if self._is_right(seen):
                 repairs.append(edit)
-            elif mistake := self._mistake_in(seen):
+            elif edit.fault is not Fault.TERM and (mistake := self._mistake_in(seen)):
                 halves.append((edit, mistake))
             elif "value" in seen and edit.fault not in _FREE:
                 usable.append(edit)
