@@ -75,6 +75,16 @@ def test_a_notebook_outside_the_course(small_course, write_lesson, cogwork, monk
     assert "2 passed, 0 wrong, 0 not tried, 1 written" in cogwork("check", path).text
 
 
+def test_the_close_has_a_line_a_notebook_and_none_for_one_put_aside(mine, write_lesson, cogwork):
+    write_lesson(mine, **RIGHT)
+    write_lesson(mine.with_name("again.ipynb"), ratio="ratio = 2")
+    write_lesson(mine.parent.with_name("01_gears_old") / mine.name)
+    assert cogwork("check").text.endswith(
+        "01_gears 2 passed, 0 wrong, 0 not tried, 1 written again 0 passed, 1 wrong, 2 not tried "
+        "In all: 2 passed, 1 wrong, 2 not tried, 1 written"
+    )
+
+
 def test_a_scratch_notebook_has_no_exercises(mine, write_lesson, cogwork):
     write_lesson(mine, **RIGHT)
     nbformat.write(new_notebook(cells=[new_code_cell("1 / 0")]), mine.with_name("Untitled.ipynb"))

@@ -83,7 +83,8 @@ def _guesses(part: Part) -> Iterator[tuple[KnownMistake, KnownMistake, np.ndarra
     right = flat(part["right"])
     known = [(one, flat(one["value"])) for one in part["mistakes"]]
     known = [(one, values) for one, values in known if values.size == right.size and values.any()]
-    for (first, one), (second, other) in combinations(known, 2):
+    # One number is too little evidence: many other slips give the same one.
+    for (first, one), (second, other) in combinations(known if right.size > 1 else [], 2):
         if first["hint"] != second["hint"] and not EXACT.agree(one + other, 2 * right):
             yield first, second, one + other - right
             yield first, second, np.divide(one * other, right, where=right != 0, out=one + other)

@@ -24,6 +24,8 @@ MAX_PAIRED = 70
 MAX_QUOTE = 70
 # These bring in a new value, so there are many of them, and one may fit by chance.
 _FREE = {Fault.NUMBER, Fault.NAME, Fault.FACTOR, Fault.TERM}
+# Nor does it prove much that one of these turns an answer into a known mistake.
+_LOOSE = {*_FREE, Fault.EXTRA}
 
 
 class Search:
@@ -55,14 +57,14 @@ class Search:
                 break
             if self._is_right(seen):
                 repairs.append(edit)
-            elif edit.fault is not Fault.TERM and (mistake := self._mistake_in(seen)):
+            elif edit.fault not in _LOOSE and (mistake := self._mistake_in(seen)):
                 halves.append((edit, mistake))
             elif "value" in seen and edit.fault not in _FREE:
                 usable.append(edit)
         halves = [half for half in halves if half[0].fault is halves[0][0].fault]
         is_single = len({mistake["name"] for _, mistake in halves}) == 1
         # A missing factor would also make up for a known mistake, and say less about it.
-        if halves and is_single and (not repairs or _is_likelier(halves[0][0], repairs[0])):
+        if halves and is_single and (not repairs or repairs[0].fault in (Fault.FACTOR, Fault.TERM)):
             return self._two(halves[0][1], self._place([edit for edit, _ in halves]))
         if repairs:
             return self._one(repairs)
@@ -128,10 +130,6 @@ class Search:
         is_fit = len(quote) <= MAX_QUOTE and quote.count("(") == quote.count(")")
         where = f", at `{quote}`" if is_fit and "`" not in quote else ""
         return f"In line {lines[0]}{where}, {what}."
-
-
-def _is_likelier(half: Edit, repair: Edit) -> bool:
-    return half.fault not in _FREE and repair.fault in (Fault.FACTOR, Fault.TERM)
 
 
 def _lines_setting(source: str, names: Collection[str]) -> set[int]:

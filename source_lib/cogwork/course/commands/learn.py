@@ -1,6 +1,7 @@
 """A student's commands."""
 
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -74,7 +75,7 @@ def check(
 
     paths = find_notebooks(notebooks or [])
     runner = Runner(Limits.given(timeout, memory))
-    total: Counter[str] = Counter()
+    tallies: dict[Path, Counter[str]] = {}
     unreadable = False
     for done, path in enumerate(paths):
         say(str(short(path)), "bold")
@@ -87,8 +88,13 @@ def check(
             unreadable = True
             continue
         _show(found)
-        total.update(line.status for line in found.lines)
-    if len(paths) > 1 and total:
+        if found.lines:
+            tallies[path] = Counter(line.status for line in found.lines)
+    total = sum(tallies.values(), Counter[str]())
+    if len(tallies) > 1:
+        width = max(len(path.stem) for path in tallies)
+        for path, counts in tallies.items():
+            say(f"{path.stem:<{width}}  {_tally(counts)}")
         say(f"In all: {_tally(total)}", "bold")
     if unreadable:
         raise typer.Exit(REFUSED)

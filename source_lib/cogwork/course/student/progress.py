@@ -39,9 +39,15 @@ class Progress:
 
 
 def find_notebooks(given: Sequence[str]) -> list[Path]:
-    """The notebooks meant by paths or lesson numbers; given none, all those in work/."""
+    """The notebooks meant by paths or lesson numbers; given none, those in work/.
+
+    That leaves out a folder that was put aside, as `cogwork lab` advises, under a name in _old.
+    """
     found = [path for name in given for path in _meant_by(name)]
-    return list(dict.fromkeys(found)) or _notebooks_in(Course.find().work)
+    if found:
+        return list(dict.fromkeys(found))
+    every = _notebooks_in(Course.find().work)
+    return [path for path in every if not path.parent.name.endswith("_old")] or every
 
 
 def _meant_by(name: str) -> list[Path]:
