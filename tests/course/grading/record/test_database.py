@@ -25,6 +25,13 @@ ENTRY_1 = """{"format": 1, "result": {"person": {"student": "ada", "name": "", "
 "shelf": [{"exercise": "why", "answer": "Energy.", "out_of": 3, "points": 2, "extra": null,
 "comment": "Whose?"}], "doubts": {}, "seen": {"ratio": "n = 4"}}"""
 
+ENTRY_2 = """{"format": 2, "result": {"person": {"student": "ada", "name": "", "platform": "",
+"platform_id": ""}, "status": "review", "notes": ["A PDF."], "late": false, "fingerprint": "",
+"edition": "e", "answers": {"ratio": "n = pd.four"}, "pictures": {}, "doubts": ["A PDF."],
+"causes": {"ratio": "No pandas."}, "setback": "Cut short.", "verdicts": {"ratio": {"status": "slip",
+"message": "No pandas.", "mistake": "error in cell", "hint": "", "advice": "", "subject": "n"}}},
+"shelf": [], "doubts": {"ratio": "No pandas."}, "seen": {"ratio": "n = pd.four"}}"""
+
 
 @pytest.fixture
 def space(tmp_path):
@@ -71,6 +78,12 @@ def test_an_entry_of_format_1_is_read():
     entry = Entry.loads(ENTRY_1)
     assert entry.result.late and entry.result.verdicts["ratio"].passed
     assert entry.shelf == (HandMark("why", "Energy.", 3, 2, None, "Whose?"),)
+
+
+def test_an_entry_of_format_2_is_read():
+    result = Entry.loads(ENTRY_2).result
+    assert (result.doubts, result.causes) == (("A PDF.",), {"ratio": "No pandas."})
+    assert (result.setback, result.verdicts["ratio"].subject) == ("Cut short.", "n")
 
 
 def test_formgrader_is_not_opened_on_a_newer_gradebook(space, monkeypatch):
