@@ -8,9 +8,10 @@ from typing import Any
 from cogwork.checks.judging.findings import is_unexplained, listed
 from cogwork.checks.judging.judge import judge_part
 from cogwork.checks.judging.search import SECONDS, Search
+from cogwork.checks.kinds import kind_of
 from cogwork.checks.probing.probe import question
 from cogwork.checks.probing.rerunning import answer_cell, rerun
-from cogwork.checks.schema import ExerciseKey, Seen
+from cogwork.checks.schema import ExerciseKey, Part, Seen
 from cogwork.checks.verdict import Verdict
 
 
@@ -23,9 +24,9 @@ def searched(key: ExerciseKey, seen: list[Seen], namespace: Mapping[str, Any]) -
         return None
     if (cell := answer_cell(part["name"], namespace)) is None:
         return None
-    ask: Any = question(part)
-    if "forbid" in ask:  # Watching for forbidden calls is slow, and the answer made none.
-        ask["forbid"] = []
+    # Watching for forbidden calls is slow, and the answer made none.
+    unwatched: Part = {**part, "ask": kind_of(part).ask_author(part["ask"])}
+    ask = question(unwatched)
 
     def attempt(source: str) -> Seen:
         return rerun(ask, source, namespace)
