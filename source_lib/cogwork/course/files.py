@@ -31,11 +31,11 @@ def course_files(folder: Path) -> list[Path]:
     return sorted(path for path in found if not is_litter(path))
 
 
-def decode(data: bytes, code_page: str = "windows-1252") -> tuple[str, str]:
+def decode(data: bytes, code_page: str = "windows-1252", first: str = "utf-8") -> tuple[str, str]:
     """A file's text, without any byte-order mark, and the name of its encoding.
 
-    Text with no mark is read as UTF-8 or else in `code_page`. So a name that does not start with
-    "utf" is a guess.
+    Text with no mark is read in `first` or else in `code_page`. So a name that does not start
+    with "utf" is a guess.
 
     >>> decode("Zoë".encode("utf-8-sig")), decode("Zoë".encode("cp1252"))
     (('Zoë', 'utf-8'), ('Zoë', 'windows-1252'))
@@ -43,7 +43,7 @@ def decode(data: bytes, code_page: str = "windows-1252") -> tuple[str, str]:
     from bs4 import UnicodeDammit
 
     # Latin-1 fits any bytes, so neither a declaration in the text nor chardet is ever consulted.
-    read = UnicodeDammit(data, user_encodings=["utf-8", code_page, "latin-1"])
+    read = UnicodeDammit(data, user_encodings=[first, code_page, "latin-1"])
     return read.unicode_markup or "", read.original_encoding or "utf-8"
 
 

@@ -20,7 +20,9 @@ def one_cell(**fields):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "cp1252"]
+)
 def test_encodings_and_line_ends(encoding, newline):
     cell = {"cell_type": "code", "source": [f"J = 2  # kg·m² – €{newline}", "b = 3"]}
     text = json.dumps({"cells": [cell]}, indent=1, ensure_ascii=False).replace("\n", newline)

@@ -66,8 +66,7 @@ def parse_notebook(data: bytes, name: str) -> NotebookNode:
 
 def _json(data: bytes, name: str) -> Any:
     # JSON has its own rule for UTF-16 and UTF-32, which needs no byte-order mark.
-    wide = json.detect_encoding(data)
-    text = decode(data)[0] if wide.startswith("utf-8") else data.decode(wide, "replace")
+    text, _ = decode(data, first=json.detect_encoding(data))
     text = text.strip("\ufeff\0\x1a \t\r\n")
     if not text:
         raise Ungradable(f"{name} is empty. {_SAVE_AGAIN}")
