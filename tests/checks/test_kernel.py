@@ -8,7 +8,7 @@ from jupyter_client.manager import start_new_kernel
 from cogwork.checks import Exercise, Function, Mistake, Number, Written
 from cogwork.checks.authoring.compiling import compile_exercises
 from cogwork.checks.judging.forms import form_key
-from cogwork.checks.keys import FORM_FILE, KEY_FILE, encode, write_key
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, encode, key_bytes
 
 COMPILED = compile_exercises(
     [
@@ -46,7 +46,7 @@ def client(tmp_path_factory):
 def lesson(tmp_path):
     folder = tmp_path / "work" / "02_reflection"
     folder.mkdir(parents=True)
-    write_key(folder / KEY_FILE, COMPILED.practice)
+    (folder / KEY_FILE).write_bytes(key_bytes(COMPILED.practice))
     return folder
 
 
@@ -164,7 +164,7 @@ def test_a_key_saved_by_a_windows_editor_still_works(run, lesson):
 
 
 def test_a_form_key_beside_the_notebook_judges_only_form(run, lesson):
-    write_key(lesson / FORM_FILE, form_key(COMPILED.practice))
+    (lesson / FORM_FILE).write_bytes(key_bytes(form_key(COMPILED.practice)))
     assert run("Jeq = 0.06", INERTIA).verdict["status"] == "wrong"
     (lesson / KEY_FILE).rename(lesson.parent / KEY_FILE)
     right, wrong = run("Jeq = 0.01", INERTIA), run("Jeq = 0.06", INERTIA)
@@ -177,7 +177,7 @@ def test_a_form_key_beside_the_notebook_judges_only_form(run, lesson):
 
 def test_stock_autograde_pays_nothing_for_form(run, lesson):
     (lesson / KEY_FILE).unlink()
-    write_key(lesson / FORM_FILE, form_key(COMPILED.practice))
+    (lesson / FORM_FILE).write_bytes(key_bytes(form_key(COMPILED.practice)))
     shown = run("import os; os.environ['NBGRADER_EXECUTION'] = 'autograde'; Jeq = 1", INERTIA)
     run("del os.environ['NBGRADER_EXECUTION']")
     assert "Cannot grade with form.key" in shown.error[0]

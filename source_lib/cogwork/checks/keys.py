@@ -54,9 +54,9 @@ def read_key(path: Path) -> Key:
     return cast(Key, key)
 
 
-def write_key(path: Path, key: Key | FormKey) -> None:
-    """Store a key, in the same bytes on every system."""
-    path.write_text(encode(key) + "\n", encoding="ascii", newline="\n")
+def key_bytes(key: Key | FormKey) -> bytes:
+    """What a key's file holds, the same on every system."""
+    return f"{encode(key)}\n".encode()
 
 
 def same(a: Any, b: Any) -> bool:

@@ -1,6 +1,7 @@
 """Where things lie in a course folder."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -93,6 +94,10 @@ class Course:
                 f"The lessons are: {', '.join(names) or 'none yet'}."
             )
         return matches[0]
+
+    def lessons_meant(self, given: Iterable[str]) -> list[str]:
+        """As `lesson`, for several: each once, in order."""
+        return sorted(set(map(self.lesson, given)))
 
 
 def _lessons_in(folder: Path) -> list[str]:

@@ -11,7 +11,7 @@ from nbgrader.utils import compute_checksum
 
 from cogwork.checks import Exercise, Mistake, Number, Written
 from cogwork.checks.authoring.compiling import compile_exercises
-from cogwork.checks.keys import KEY_FILE, write_key
+from cogwork.checks.keys import KEY_FILE, key_bytes
 from cogwork.course.authoring.masters import check_source
 from cogwork.course.cli import main
 from cogwork.course.layout import Course
@@ -75,7 +75,8 @@ def small_course(tmp_path, monkeypatch, repository, write_lesson):
     answers = {"ratio": solution("ratio = 4"), "inertia": solution("inertia = 16")}
     write_lesson(course.master(LESSON), why="Energy.", **answers)
     write_lesson(course.released(LESSON))
-    write_key(course.lessons / LESSON / KEY_FILE, compile_exercises(EXERCISES).practice)
+    practice = compile_exercises(EXERCISES).practice
+    (course.lessons / LESSON / KEY_FILE).write_bytes(key_bytes(practice))
     shutil.copy(repository / "nbgrader_config.py", course.config)
     monkeypatch.chdir(course.root)
     return course

@@ -5,7 +5,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from cogwork.checks.judging.forms import form_key
-from cogwork.checks.keys import FORM_FILE, KEY_FILE, read_key, write_key
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, key_bytes, read_key
 from cogwork.course.errors import CourseError
 from cogwork.course.student import released
 
@@ -66,6 +66,14 @@ def test_a_file_that_the_notebook_needs_is_named(mine, write_lesson, cogwork):
     assert result.code == 0 and "Hand in helpers.py with" in result.text
 
 
+def test_every_module_of_an_imported_package_is_named(mine, write_lesson, cogwork):
+    write_lesson(mine, **RIGHT | {"ratio": "if True: import box\nratio = box.four"})
+    (box := mine.with_name("box")).mkdir()
+    (box / "__init__.py").write_text("from box.teeth import four")
+    (box / "teeth.py").write_text("four = 4")
+    assert "Hand in box/__init__.py, box/teeth.py with" in cogwork("check").text
+
+
 @pytest.mark.parametrize("with_key", [True, False])
 def test_a_notebook_outside_the_course(small_course, write_lesson, cogwork, monkeypatch, with_key):
     path = write_lesson(small_course.root.parent / "desktop" / "mine.ipynb", **RIGHT)
@@ -117,7 +125,7 @@ def test_a_well_formed_answer_for_credit_is_neither_passed_nor_wrong(
     small_course, mine, write_lesson, cogwork
 ):
     key = small_course.lessons / "01_gears" / KEY_FILE
-    write_key(key.with_name(FORM_FILE), form_key(read_key(key)))
+    key.with_name(FORM_FILE).write_bytes(key_bytes(form_key(read_key(key))))
     key.unlink()
     write_lesson(mine, ratio="ratio = 3", inertia="inertia = 'a lot'")
     assert "formed 1.1: Ratio wrong 1.2" in cogwork("check").text

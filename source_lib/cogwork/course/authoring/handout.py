@@ -46,17 +46,16 @@ folder does the same. Neither touches `work/`. A link to a lesson works once you
 
 
 def write_zip(
-    course: Course, lessons: Iterable[str] | None, target: Path, for_credit: bool = False
+    course: Course, lessons: Iterable[str], target: Path, for_credit: bool = False
 ) -> list[str]:
-    """Write the zip of the lessons (all, for None), and return their names.
+    """Write the zip of the lessons, and return their names.
 
     The same lessons and library give the same bytes. `for_credit` puts a key that knows only the
     answers' forms in place of the practice key.
     """
     from cogwork.course.authoring.release import release  # nbgrader is slow to import.
 
-    given = course.master_names() if lessons is None else lessons
-    names = sorted({course.lesson(lesson) for lesson in given})
+    names = course.lessons_meant(lessons)
     if not names:
         raise CourseError("There is no lesson to put in the zip. Name one that has a master.")
     _require_free(course, target)
@@ -110,7 +109,7 @@ def _lesson(folder: Path, for_credit: bool) -> dict[str, bytes]:
     if for_credit:
         del files[keys.KEY_FILE]
         form = form_key(keys.read_key(folder / keys.KEY_FILE))
-        files[keys.FORM_FILE] = f"{keys.encode(form)}\n".encode()
+        files[keys.FORM_FILE] = keys.key_bytes(form)
     return files | {KEY_SENT: (keys.FORM_FILE if for_credit else keys.KEY_FILE).encode()}
 
 

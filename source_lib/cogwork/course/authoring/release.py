@@ -73,12 +73,6 @@ def release(
     return changes
 
 
-def prepare(course: Course, lessons: Iterable[str] | None = None) -> list[Change]:
-    """The first half of `release`: write the keys and hidden tests that masters need to run."""
-    _, sources = _compile(course, _masters(course, lessons))
-    return _sync(course, sources, check=False)
-
-
 def _prove(course: Course, notebooks: Mapping[str, NotebookNode], runner: Runner) -> None:
     with ThreadPoolExecutor(2) as pool:
         try:
@@ -98,7 +92,7 @@ def _masters(course: Course, lessons: Iterable[str] | None) -> list[str]:
             f"There are no masters in {course.solutions}. "
             "`cogwork init DIR --instructor` lays out a course that has them."
         )
-    names = every if lessons is None else sorted({course.lesson(given) for given in lessons})
+    names = every if lessons is None else course.lessons_meant(lessons)
     problems = [
         f"{name} has the same number as {other}. Renumber one of them."
         for name in names
@@ -124,7 +118,7 @@ def _compile(course: Course, names: list[str]) -> tuple[dict[str, NotebookNode],
     for name in names:
         try:
             notebook = notebooks[name] = masters.read_master(course.master(name))
-            practice, unseen = read_definitions(course.solutions / name)
+            practice, unseen = read_definitions(course.solutions / name, notebook)
         except CourseError as error:
             problems.append(str(error))
             continue
@@ -134,7 +128,7 @@ def _compile(course: Course, names: list[str]) -> tuple[dict[str, NotebookNode],
         _write_test_cells(notebook, unseen)
         files[course.master(name)] = (nbformat.v4.writes(notebook) + "\n").encode()
         key = course.solutions / name / keys.KEY_FILE
-        files[key] = _key_bytes(key, practice)
+        files[key] = _key_file(key, practice)
     refuse_to("released", problems)
     return notebooks, files
 
@@ -157,11 +151,12 @@ def _blob(old: str | None, cases: Any) -> str:
     return keys.encode(cases)
 
 
-def _key_bytes(path: Path, practice: Key) -> bytes:
+def _key_file(path: Path, practice: Key) -> bytes:
+    """As `_blob`, for the practice key."""
     with suppress(keys.BadKey, FileNotFoundError):
         if keys.same(keys.read_key(path), practice):
             return path.read_bytes()
-    return f"{keys.encode(practice)}\n".encode()
+    return keys.key_bytes(practice)
 
 
 def _generate(course: Course, config: Config, names: list[str], sources: Files) -> Files:

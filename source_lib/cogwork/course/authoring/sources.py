@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import Path
 
+from nbformat import NotebookNode
 from nbgrader.preprocessors import (
     ClearHiddenTests,
     ClearOutput,
@@ -30,7 +31,7 @@ def read_lesson(course: Course, name: str) -> Lesson:
         if not needed.is_file():
             raise CourseError(f"Grading needs {needed}. Add it with `cogwork init . --instructor`.")
     folder, master = course.solutions / name, masters.read_master(course.master(name))
-    practice, unseen = read_definitions(folder)
+    practice, unseen = read_definitions(folder, master)
     refuse_to("graded", masters.problems(folder, master, practice["exercises"]))
     blank, config = deepcopy(master), read_config(course)
     for step in _STUDENT_FORM:
@@ -39,7 +40,7 @@ def read_lesson(course: Course, name: str) -> Lesson:
     return Lesson(name, masters.lesson_title(blank), folder, blank, tasks, files_of(folder, course))
 
 
-def read_definitions(folder: Path) -> tuple[Key, Mapping[str, UnseenKey]]:
+def read_definitions(folder: Path, master: NotebookNode) -> tuple[Key, Mapping[str, UnseenKey]]:
     """A lesson's practice key and unseen cases, compiled afresh."""
     path = folder / masters.EXERCISES_FILE
     if not path.is_file():
@@ -48,7 +49,6 @@ def read_definitions(folder: Path) -> tuple[Key, Mapping[str, UnseenKey]]:
         compiled = compile_file(path)
     except DefinitionError as error:
         raise CourseError(f"{folder.name}, {path.name}: {error}") from None
-    master = masters.read_master(folder / f"{folder.name}.ipynb")
     solutions = {cell.id: cell.source for cell in master.cells}
     for name, (_, prompt) in masters.prompts(master).items():
         if (exercise := compiled.practice["exercises"].get(name)) and exercise["parts"]:

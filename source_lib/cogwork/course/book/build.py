@@ -13,8 +13,6 @@ from cogwork.course.book.links import broken_links
 from cogwork.course.errors import CourseError
 from cogwork.course.layout import Course
 
-__all__ = ["build"]
-
 _TOOLS = ["sphinx", "myst_nb", "sphinx_book_theme", "sphinx-mathjax-offline"]
 _THEME = Path(__file__).parent / "theme"
 

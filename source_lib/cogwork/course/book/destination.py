@@ -6,8 +6,6 @@ from pathlib import Path
 
 from cogwork.course.errors import CourseError
 
-__all__ = ["publish", "require_free"]
-
 _RECORD = ".cogwork-book"
 
 

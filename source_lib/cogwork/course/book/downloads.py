@@ -8,8 +8,6 @@ from zipfile import ZipFile
 from cogwork.course.authoring.handout import write_zip
 from cogwork.course.layout import Course
 
-__all__ = ["COURSE_ZIP", "write"]
-
 COURSE_ZIP = "cogwork.zip"
 
 

@@ -13,8 +13,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from cogwork.course.authoring import masters
 from cogwork.course.layout import Course
 
-__all__ = ["readable", "write"]
-
 _PICTURES = {"figure": "figure", "slider": "figure", "animation": "animation"}
 _TITLE = re.compile(r"^# +(.+)$", re.MULTILINE)
 _STILL = '<p class="still">A still. In the notebook, this figure has controls to drag.</p>'

@@ -12,8 +12,6 @@ from cogwork.course.book.downloads import COURSE_ZIP
 from cogwork.course.layout import Course
 from cogwork.course.student.init import packaged_course
 
-__all__ = ["parts", "write"]
-
 _PACKAGES = ["drives", "robots", "robots.algorithms", "robots.spatial", "figures", "checks"]
 _PART = re.compile(r"^[#|*\s]*(Part [IVX\d]+\b[^|*\n]*)|\]\(lessons/(\w+)/", re.MULTILINE)
 _BUTTONS = """

@@ -66,7 +66,7 @@ def release(
         from cogwork.course.grading.run.runner import Runner
 
     course = Course.find()
-    names = sorted({course.lesson(given) for given in lessons}) if lessons else None
+    names = course.lessons_meant(lessons) if lessons else None
     with progress_bar() as progress:
         progress.add_task("Comparing" if check else "Releasing", total=None)
         changed = make(course, names, check=check, runner=Runner(hidden=[course.root]))

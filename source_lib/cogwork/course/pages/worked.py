@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from cogwork.checks.kinds import kind_of
 from cogwork.checks.schema import ExerciseKey
 from cogwork.course.authoring import masters
-from cogwork.course.authoring.release import read_definitions, refuse_to
+from cogwork.course.authoring.sources import read_definitions, refuse_to
 from cogwork.course.errors import CourseError
 from cogwork.course.layout import Course
 from cogwork.course.pages.rendering import code_html, markdown_html, page, shortened
@@ -20,14 +20,9 @@ MAX_OUTPUT = 20_000
 _MARKER = re.compile(r"^[ \t]*### (?:BEGIN|END) SOLUTION[ \t]*\n?", re.MULTILINE)
 
 
-def write_solutions(course: Course, lessons: Iterable[str] | None, target: Path) -> None:
-    """Write the worked solutions of `lessons`, or of every master, to one HTML file."""
-    names = sorted({course.lesson(given) for given in lessons or course.master_names()})
-    if not names:
-        raise CourseError(
-            f"There are no masters in {course.solutions}. "
-            "Add them with `cogwork init . --instructor`."
-        )
+def write_solutions(course: Course, lessons: Iterable[str], target: Path) -> None:
+    """Write the worked solutions of `lessons` to one HTML file."""
+    names = course.lessons_meant(lessons)
     if target.suffix.lower() not in (".html", ".htm"):
         raise CourseError(f"The solutions are a web page, so {target} must end in .html.")
     if any(
@@ -45,7 +40,7 @@ def write_solutions(course: Course, lessons: Iterable[str] | None, target: Path)
 def _lesson(course: Course, name: str) -> dict[str, object]:
     folder, master = course.solutions / name, masters.read_master(course.master(name))
     # A misspelt marker or a misplaced rubric would be printed.
-    practice, _ = read_definitions(folder)
+    practice, _ = read_definitions(folder, master)
     refuse_to("written", masters.problems(folder, master, practice["exercises"]))
     return {
         "name": name,

@@ -1,6 +1,5 @@
 """Score a student's own notebook as the grader would, and tell how each exercise stands."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from cogwork.checks.verdict import Status
 from cogwork.course.errors import CourseError
 from cogwork.course.files import course_files
+from cogwork.course.grading.collect.beside import Mentions
 from cogwork.course.grading.collect.intake import from_disk
 from cogwork.course.grading.lesson import Task
 from cogwork.course.grading.model import Ungradable
@@ -81,8 +81,13 @@ def progress(runner: Runner, path: Path) -> Progress:
         scored = score(runner, lesson, from_disk(path))
     except Ungradable as error:
         raise CourseError(str(error)) from None
-    code = "\n".join(cell.source for cell in scored.notebook.cells if cell.cell_type == "code")
-    used = [name for name in scored.rebuilt.own_files if _is_used(name, code)]
+    mentions = Mentions("\n".join(c.source for c in scored.notebook.cells if c.cell_type == "code"))
+    # A package that is imported needs all its modules, and not only those that the code names.
+    used = [
+        name
+        for name in scored.rebuilt.own_files
+        if name in mentions or (name.endswith(".py") and f"{name.split('/')[0]}.py" in mentions)
+    ]
     hand_in = [f"Hand in {', '.join(used)} with the notebook, which needs it."] if used else []
     lines = tuple(_line(task, scored) for task in lesson.tasks.values())
     return Progress(lines, (*scored.doubts, *hand_in))
@@ -96,9 +101,3 @@ def _line(task: Task, scored: Scored) -> Line:
     return Line(
         task.title, status, verdict.message if status == "wrong" or task.id in scored.causes else ""
     )
-
-
-def _is_used(name: str, code: str) -> bool:
-    module = re.escape(name.partition("/")[0].removesuffix(".py"))
-    is_imported = name.endswith(".py") and re.search(rf"\b(import|from) +{module}\b", code)
-    return bool(is_imported) or Path(name).name in code

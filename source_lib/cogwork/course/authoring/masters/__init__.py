@@ -4,7 +4,6 @@ from cogwork.course.authoring.masters.faults import output_problems, problems
 from cogwork.course.authoring.masters.form import (
     DRAWING_TAGS,
     EXERCISES_FILE,
-    PICTURES_AND_DATA,
     check_source,
     checklist_source,
     is_answer,
@@ -18,7 +17,6 @@ from cogwork.course.authoring.masters.form import (
 __all__ = [
     "DRAWING_TAGS",
     "EXERCISES_FILE",
-    "PICTURES_AND_DATA",
     "check_source",
     "checklist_source",
     "is_answer",

@@ -15,15 +15,15 @@ from cogwork.checks.keys import KEY_FILE
 from cogwork.course.authoring.masters.form import (
     EXERCISES_FILE,
     MOVING_TAGS,
-    PICTURES_AND_DATA,
     UNSEEN_CALL,
     check_source,
     checklist_source,
     role,
 )
 from cogwork.course.authoring.masters.markers import MARKERS, marker_problems
-from cogwork.course.files import course_files
+from cogwork.course.files import PICTURES, course_files
 
+_PICTURES_AND_DATA = {*PICTURES, ".csv", ".npz", ".urdf", ".stl"}
 _MUTING_TAG = re.compile(r"nbval[-_].*|skip-execution|raises-exception")
 _MUTING_COMMENT = re.compile(r"#\s*(NBVAL_\w+|PYTEST_VALIDATE_IGNORE_OUTPUT)")
 
@@ -32,7 +32,8 @@ def problems(folder: Path, notebook: NotebookNode, exercises: Mapping[str, Any])
     """What is wrong with the master in `folder`, given its compiled exercises; outputs aside."""
     found = [*_id_problems(notebook, f"{folder.name[:2]}-")]
     if not found:
-        found += [f"{error.message}. Mend the notebook's JSON." for error in _invalid(notebook)]
+        errors = nbformat.validator.iter_validate(notebook, version=4, version_minor=5)
+        found += [f"{error.message}. Mend the notebook's JSON." for error in errors]
     for cell in notebook.cells:
         slips = [*marker_problems(cell)] or [*_content_problems(cell)]
         slips += [*_tag_problems(cell), *_image_problems(cell, folder)]
@@ -52,10 +53,6 @@ def output_problems(lesson: str, notebook: NotebookNode) -> list[str]:
         if any(out.output_type == "error" or out.get("name") == "stderr" for out in cell.outputs):
             return [f"{where}: its stored output is an error or a warning. Mend that. {mend}"]
     return []
-
-
-def _invalid(notebook: NotebookNode) -> Iterator[nbformat.ValidationError]:
-    return nbformat.validator.iter_validate(notebook, version=4, version_minor=5)
 
 
 def _id_problems(notebook: NotebookNode, prefix: str) -> Iterator[str]:
@@ -196,7 +193,7 @@ def _stray_files(folder: Path, notebook: NotebookNode) -> Iterator[str]:
             continue
         name = path.name.lower()
         is_copy = ".ipynb" in name or "exercises" in name
-        is_data = path.suffix.lower() in PICTURES_AND_DATA or name.startswith(("licen", "notice"))
+        is_data = path.suffix.lower() in _PICTURES_AND_DATA or name.startswith(("licen", "notice"))
         is_named = re.search(rf"""["'(/]{re.escape(path.name)}["')]""", text)
         if is_copy or not (is_data or is_named):
             yield (

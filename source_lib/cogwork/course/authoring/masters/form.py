@@ -8,7 +8,6 @@ import nbformat
 from nbformat import NotebookNode
 
 from cogwork.course.errors import CourseError
-from cogwork.course.files import PICTURES
 
 EXERCISES_FILE = "exercises.py"
 
@@ -20,8 +19,6 @@ _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 UNSEEN_CALL = re.compile(r'^check\("[^"]*", unseen="([^"]*)"\)(?:  # fmt: skip)?$', re.MULTILINE)
 _HEADING = re.compile(r"^#+\s*Exercise\s+(\S.*?)\s*$", re.MULTILINE)
-
-PICTURES_AND_DATA = {*PICTURES, ".csv", ".npz", ".urdf", ".stl"}
 
 MOVING_TAGS = {"slider", "animation"}
 # The tags of cells that only draw, on which no answer depends.

@@ -21,7 +21,7 @@ COURSE_FILES = {
     *("constraints.txt", "README.md", "LICENSE", "source_lib", "docs", "lessons"),
     *("solutions", "tests"),
 }
-_IMPORT = re.compile(r"(?:^|;)[ \t]*(?:from|import|%run)\b(.*)", re.MULTILINE)
+_IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from|import|%run)\b(.*)", re.MULTILINE)
 
 
 def is_course(folders: Collection[str]) -> bool:

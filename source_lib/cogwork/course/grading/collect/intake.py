@@ -70,12 +70,8 @@ def from_disk(notebook: Path) -> Submission:
         cells = []
     code = beside.Mentions("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
     # Nobody handed these in, so they must not be taken for answers given outside the notebook.
-    reading = {*beside.PHOTOS, *beside.DOCUMENTS, *beside.PAGES, ".pdf", ".md", ".ipynb"}
-    names = (
-        n
-        for n in _files_below(notebook.parent)
-        if not n.lower().endswith(tuple(reading)) or n in code
-    )
+    prose = (*beside.PHOTOS, *beside.DOCUMENTS, *beside.PAGES, ".pdf", ".md", ".ipynb")
+    names = (n for n in _files_below(notebook.parent) if not n.lower().endswith(prose) or n in code)
     files = tuple(
         HandedIn(name, partial(_read_disk, notebook.parent / name, beside.MAX_OWN_FILE_BYTES))
         for name in sorted(names, key=code.rank)[: beside.MAX_OWN_FILES]
@@ -98,9 +94,9 @@ def _files_below(top: Path) -> Iterator[str]:
             for name in sorted(
                 entries.keys() - (beside.COURSE_FILES if beside.is_course(folders) else set())
             ):
-                if name not in folders:
-                    yield from [prefix + name] if entries[name].is_file() else ()
-                elif not is_litter(Path(name)):
+                if entries[name].is_file():
+                    yield prefix + name
+                elif name in folders and not is_litter(Path(name)):
                     waiting.append(f"{prefix}{name}/")
 
 

@@ -64,10 +64,8 @@ def _write_pages(
             path.unlink(missing_ok=True)
             notes.append(f"{student} has no feedback page: {error!r:.200}")
         else:
-            replace_file(path, page.encode("utf-8", "replace"))
-    replace_file(
-        space.report(lesson.name), class_report(lesson, records).encode("utf-8", "replace")
-    )
+            replace_file(path, page.encode())
+    replace_file(space.report(lesson.name), class_report(lesson, records).encode())
     return notes
 
 

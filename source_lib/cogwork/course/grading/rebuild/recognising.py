@@ -205,10 +205,8 @@ def _part_from_checks(piece: Piece, cells: dict[str, NotebookNode]) -> Iterator[
     """Part the student's code from calls of `check`, which the grader makes itself."""
     own = cells.get(piece.label)
     is_test = own is not None and role(own) == "test"
-    if own is not None and same_text(own.source, piece.source):
-        yield piece
-        return
-    if piece.kind != "code" or not (is_test or CHECK_CALL.search(piece.source)):
+    is_unchanged = own is not None and same_text(own.source, piece.source)
+    if is_unchanged or piece.kind != "code" or not (is_test or CHECK_CALL.search(piece.source)):
         yield piece
         return
     label = piece.label if own is not None and not CHECK_CALL.search(own.source) else ""
