@@ -25,10 +25,12 @@ PUBLIC = {
             "Function(right, *, mistakes=, also=, digits=, absolute=, inputs, unseen=, returns=, "
             "forbid=, unit=)"
         ),
+        "Ladder(inputs, rungs)",
         "Limit(name, terms, most, measure=, unit=, hint=)",
         "Mistake(name, answer, hint)",
         "Number(right, unit=, *, mistakes=, also=, digits=, absolute=)",
         "Rule(arguments, formula)",
+        "Rung(adds, arguments, *, setup=, bodies=)",
         "Written(id, *, nudge, checklist)",
         "check(exercise, *, unseen=)",
         "checklist(exercise)",

@@ -41,11 +41,41 @@ class StoredTolerance(TypedDict):
     absolute: float
 
 
+Plain = Literal["zero", "one", "identity"]
+
+
+class StoredRung(TypedDict):
+    """The fields of a `definitions.Rung`, its packed arguments, and the right outputs for them."""
+
+    adds: str
+    setup: str
+    arguments: str
+    bodies: list[int]
+    case: list[Any]
+    right: list[Any]
+
+
+class Simplification(TypedDict):
+    """A function's first practice cases, with the argument at `place` made `plain`."""
+
+    place: list[int]
+    plain: Plain
+    digests: list[list[list[float]]]  # by case and output; empty where there is no right result
+
+
+class StoredLadder(TypedDict):
+    """The simpler inputs on which a function is tried once it has proved wrong."""
+
+    rungs: list[StoredRung]
+    simplifications: list[Simplification]
+
+
 class Part(Asked[Ask], Generic[Ask, Value]):
     """One variable of an exercise, with its right answer."""
 
     mistakes: list[KnownMistake[Value]]
     pairs: NotRequired[list[Pair]]
+    ladder: NotRequired[StoredLadder]
     tolerance: NotRequired[StoredTolerance]
     right: Value
 

@@ -8,7 +8,15 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from cogwork.checks.authoring.definitions import Answer, Exercise, Measured, Mistake, Written
+from cogwork.checks.authoring.definitions import (
+    Answer,
+    Exercise,
+    Function,
+    Measured,
+    Mistake,
+    Written,
+)
+from cogwork.checks.authoring.laddering import ladder_of
 from cogwork.checks.authoring.slipping import Made, Slipped
 from cogwork.checks.judging.composing import EXACT, digest, flat
 from cogwork.checks.judging.judge import judge_part
@@ -78,6 +86,8 @@ def _practice_part(name: str, answer: Answer) -> Part:
     part = _part(name, answer, kind_defined_by(answer).ask(name, answer), answer.mistakes)
     if kind_of(part).has_numbers and (pairs := _pairs(part, answer.mistakes)):
         part["pairs"] = pairs
+    if isinstance(answer, Function):
+        part["ladder"] = ladder_of(part, answer, lambda case: _probe_on(case, part, answer.right))
     _verify(part, answer)
     return part
 
@@ -88,9 +98,9 @@ def _pairs(part: Part, mistakes: Sequence[Mistake]) -> list[Pair]:
     slipped = [(index, one) for index, one in enumerate(mistakes) if isinstance(one, Slipped)]
     pairs: list[Pair] = []
     for (first, one), (second, other) in combinations(slipped, 2):
-        if one.reference != other.reference:
+        if one.reference != other.reference or one.name == other.name:
             continue
-        seen = _probe(part, one.reference(Made([one.name, other.name])))
+        seen = _probe(part, one.reference(Made([one.slip, other.slip])))
         if "value" in seen and not any(EXACT.agree(flat(seen["value"]), value) for value in alone):
             together = digest(flat(seen["value"]))
             pairs.append({"of": [first, second], "digest": rounded(together.tolist())})
@@ -127,6 +137,10 @@ def _part(name: str, answer: Answer, ask: Any, mistakes: Sequence[Mistake]) -> P
 def _probe(part: Part, answer: Any) -> Seen:
     asked: Part = {**part, "ask": kind_of(part).ask_author(part["ask"])}
     return probe(question(asked), {part["name"]: answer})
+
+
+def _probe_on(case: list[Any], part: Part, function: Any) -> Seen:
+    return _probe({**part, "ask": {**part["ask"], "cases": [case]}}, function)
 
 
 def _value(part: Part, answer: Any, what: str) -> Any:

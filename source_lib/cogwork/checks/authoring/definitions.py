@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 Cases = Sequence[tuple[Any, ...]]
+Inputs = Cases | Callable[["np.random.Generator"], tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -88,16 +89,43 @@ class Equation(Expression):
     """A SymPy `Eq` that is linear in one of its symbols. Its sides may be moved or scaled."""
 
 
+@dataclass(frozen=True)
+class Rung:
+    """A small input of a function, which `adds` one feature to an earlier one: "a branch".
+
+    `arguments` is the Python between the call's brackets, and `setup` any lines that must run
+    first. Both may use `np`, and are shown to the student as they stand. If the outputs have a row
+    for each body, `bodies` lists those rows in the order in which they are computed.
+    """
+
+    adds: str
+    arguments: str
+    setup: str = field(default="", kw_only=True)
+    bodies: Sequence[int] = field(default=(), kw_only=True)
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """A function's `inputs`, with `rungs` of rising difficulty for an answer that fails them.
+
+    The rungs never decide whether an answer passes. A student is shown the first that goes wrong.
+    """
+
+    inputs: Inputs
+    rungs: Sequence[Rung]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Function(Measured):
     """A function, tried on `inputs` in the notebook and on `unseen` too when graded.
 
     `inputs` lists argument tuples, or draws one from a NumPy generator, and then serves for the
-    unseen cases as well. `returns` names the members of a returned tuple, in the order in which
-    they are computed. `forbid` lists library functions or modules that the answer may not call.
+    unseen cases as well. Either may be wrapped in a `Ladder`. `returns` names the members of a
+    returned tuple, in the order in which they are computed. `forbid` lists library functions or
+    modules that the answer may not call.
     """
 
-    inputs: Cases | Callable[["np.random.Generator"], tuple[Any, ...]]
+    inputs: Inputs | Ladder
     unseen: Cases = ()
     returns: Sequence[str] = ()
     forbid: Sequence[Any] = ()

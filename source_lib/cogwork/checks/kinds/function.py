@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from cogwork.checks.authoring.definitions import Function
+from cogwork.checks.authoring.definitions import Function, Ladder
 from cogwork.checks.judging import inference
 from cogwork.checks.judging.comparing import Tolerance
 from cogwork.checks.judging.findings import known, wrong
@@ -109,13 +109,14 @@ class FunctionKind(Kind[Function, FunctionAsk, FunctionPart, Seen]):
 
 
 def _cases(name: str, answer: Function, unseen: bool) -> list[list[Any]]:
+    inputs = answer.inputs.inputs if isinstance(answer.inputs, Ladder) else answer.inputs
     if unseen and answer.unseen:
         cases = answer.unseen
-    elif callable(answer.inputs):
+    elif callable(inputs):
         rng = np.random.default_rng([zlib.crc32(name.encode()), unseen])
-        cases = [answer.inputs(rng) for _ in range(DRAWN_CASES)]
+        cases = [inputs(rng) for _ in range(DRAWN_CASES)]
     else:
-        cases = [] if unseen else answer.inputs
+        cases = [] if unseen else inputs
     return [pack(list(case)) for case in cases]
 
 
