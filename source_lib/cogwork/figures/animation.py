@@ -7,12 +7,12 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PIL import Image
 
 from cogwork.figures.stills import publish, shown_width, whitened
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from PIL import Image
 
 MAX_FRAMES = 500
 _DPI = 110
@@ -30,6 +30,7 @@ def animate(
     Moving the figure's lines with `set_data` is many times quicker than drawing it anew.
     """
     from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from PIL import Image
 
     frames = list(frames)
     if not 1 <= len(frames) <= MAX_FRAMES:
@@ -49,6 +50,8 @@ def animate(
 
 def _pack(pictures: list[Image.Image], fps: float) -> bytes:
     """An animated PNG has one palette, so take it from frames all along the way."""
+    from PIL import Image
+
     sample = np.vstack([np.array(p) for p in pictures[:: max(len(pictures) // 4, 1)]])
     palette = Image.fromarray(sample).quantize(48, Image.Quantize.FASTOCTREE)
     first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)

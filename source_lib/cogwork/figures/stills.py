@@ -7,10 +7,10 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from IPython.display import display
-from PIL import Image
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from PIL import Image
 
 # Drawn finer than it is shown, to stay sharp on dense screens.
 _DRAWN_DPI = 180
@@ -25,6 +25,7 @@ def show(figure: Figure, alt: str) -> None:
 def png(figure: Figure) -> bytes:
     """Render with a palette, a third the size of full colour, and with no date or version."""
     from matplotlib.figure import Figure
+    from PIL import Image
 
     if not isinstance(figure, Figure):
         raise TypeError(

@@ -13,8 +13,12 @@ def quick_imports() -> Iterator[None]:
     # addresses. No notebook's schema uses it.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     gc.disable()  # Imports make many objects and no garbage.
+    # The thread that starts workers would wait a whole interval after each call to the system.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(interval / 25)
     try:
         yield
     finally:
+        sys.setswitchinterval(interval)
         gc.freeze()
         gc.enable()

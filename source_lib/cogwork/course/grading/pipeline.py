@@ -98,6 +98,7 @@ def _open_gradebook(job: _Job) -> None:
 
 def _score_and_record(job: _Job) -> None:
     batch = Batch(job.space, job.book, job.lesson, job.runner)
+    job.runner.stop_warming()
     with summary.counting("Grading", len(job.submissions)) as advance:
         job.unchanged = batch.grade(job.submissions, job.request.jobs, advance)
 

@@ -14,7 +14,7 @@ from cogwork.course.grading.run.sandbox import Sandbox
 from cogwork.course.grading.run.session import Fault, Session, printable
 
 _START_SECONDS = 120
-_MAX_SPARES = 5
+_MAX_SPARES = 6
 
 
 class Runner:
@@ -28,23 +28,26 @@ class Runner:
         self.limits = limits or Limits()
         self._sandbox = Sandbox(self.limits, hidden)
         self.unconfined = self._sandbox.unconfined
-        self.stopped = self._needed = False
+        self.stopped, self._is_warming = False, True
         self._lock = threading.Lock()
         self._sessions: set[Session] = set()
         self._spares: list[Session] = []
 
     def warm_up(self) -> None:
-        """Start spare workers on an idle processor, until the first notebook needs one.
+        """Start spare workers on an idle processor, until `stop_warming` is called.
 
         A sandbox ends with the thread that started it, so this thread must outlive the spares.
         """
         with suppress(CancelledError, Ungradable):
-            while not self._needed and len(self._spares) < _MAX_SPARES:
+            while self._is_warming and len(self._spares) < _MAX_SPARES:
                 self._spares.append(self._greet(self._start(), {"do": "warm"}))
+
+    def stop_warming(self) -> None:
+        """Start no more spares, since every processor is about to be busy."""
+        self._is_warming = False
 
     def open(self, setting: Data) -> Session:
         """A worker that is ready for cells. `setting` has the lesson's folder, files and names."""
-        self._needed = True
         with self._lock:
             spare = self._spares.pop() if self._spares else None
         start = {"do": "start", "limits": asdict(self.limits), "confined": not self.unconfined}

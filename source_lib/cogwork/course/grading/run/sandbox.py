@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -104,16 +105,17 @@ class Sandbox:
         options += ["--dev", "/dev"]
         for folder in (_SCRATCH, "/tmp", "/dev/shm"):
             options += ["--size", str(self._limits.scratch_mb * MIB), "--tmpfs", folder]
-        options += [*_mounts(self._visible(), self._hidden), *extras]
+        hidden = tuple(filter(os.path.exists, self._hidden))  # The results' folder appears later.
+        options += [*_mounts(self._visible(), hidden), *extras]
         options += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", _SCRATCH]
         return [program, *options, *command]
 
-    def _visible(self) -> list[Path]:
+    def _visible(self) -> tuple[Path, ...]:
         # Not the whole of a prefix, which may be the home folder or the course's.
         prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix}
         parts = ("bin", "lib", "lib64", "pyvenv.cfg")
         python = [Path(prefix, part) for prefix in prefixes for part in parts]
-        return [*map(Path, _SYSTEM), *python, *self._sites, _PACKAGE]
+        return (*map(Path, _SYSTEM), *python, *self._sites, _PACKAGE)
 
     def _environment(self, home: str) -> dict[str, str]:
         usual = set(map(Path, site.getsitepackages()))
@@ -128,6 +130,8 @@ class Sandbox:
             "PYTHONPATH": os.pathsep.join(map(str, paths)),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
+            # Memory in a few large pages, where Linux has them, takes a tenth off the imports.
+            "GLIBC_TUNABLES": f"glibc.malloc.hugetlb=1:glibc.malloc.top_pad={16 * MIB}",
             "MPLBACKEND": "Agg",
             "NUMBA_THREADING_LAYER": "workqueue",  # OpenMP does not survive a fork.
             "PIP_NO_INDEX": "1",  # A cell's `pip install` fails at once, and changes nothing.
@@ -154,10 +158,11 @@ def _sites() -> list[Path]:
     return list(dict.fromkeys([*found, *map(Path, site.getsitepackages())]))
 
 
-def _mounts(visible: list[Path], hidden: list[Path]) -> list[str]:
+@lru_cache(maxsize=4)
+def _mounts(visible: tuple[Path, ...], hidden: tuple[Path, ...]) -> list[str]:
     """Bubblewrap's options to show and mask paths, under each of their names. The deeper wins."""
     shown = {name for path in visible if path.exists() for name in (path, path.resolve())}
-    secrets = [path.resolve() for path in hidden if os.path.exists(path)]  # noqa: PTH110
+    secrets = [path.resolve() for path in hidden]
     masked = {
         path / secret.relative_to(real)
         for path, real in ((path, path.resolve()) for path in shown)
