@@ -4,10 +4,10 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cogwork.checks.judging.findings import is_unexplained
 from cogwork.checks.judging.forms import judge_form
 from cogwork.checks.judging.judge import judge, judge_unseen
 from cogwork.checks.keys import FORM_FILE, KEY_FILE, BadKey, Data, decode, read_key
@@ -84,16 +84,19 @@ def _judge(exercise: str, key: ExerciseKey | FormExercise, namespace: Mapping[st
     if not key["parts"]:
         raise NotPassed(f'{exercise} is marked by hand. Run checklist("{exercise}") instead.')
     if "form_only" not in key:
-        seen = _probe_all(key, namespace)
-        verdict = judge(key, seen)
-        if not is_unexplained(verdict) or "NBGRADER_EXECUTION" in os.environ:
-            return verdict
-        from cogwork.checks.repairs import searched
-
-        return searched(key, seen, namespace) or verdict
+        is_watched = "NBGRADER_EXECUTION" not in os.environ
+        look = partial(_look_closer, key, namespace) if is_watched else None
+        return judge(key, _probe_all(key, namespace), look)
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":  # It would pay for any answer.
         raise NotPassed(f"Cannot grade with {FORM_FILE}. Put the lesson's {KEY_FILE} beside it.")
     return judge_form(key, _probe_all(key, namespace))
+
+
+def _look_closer(key: ExerciseKey, namespace: Mapping[str, Any], *wrong: Any) -> Verdict:
+    from cogwork.checks.probing.rerunning import LocalBench
+    from cogwork.checks.repairs import closer
+
+    return closer(LocalBench(namespace), key, *wrong)
 
 
 def _probe_all(

@@ -1,42 +1,67 @@
-"""In the student's own notebook, look for the place where an unexplained answer goes wrong."""
+"""Look closer at an answer that is wrong for no known reason. It never changes what is earned."""
 
 import time
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import Collection
+from typing import Protocol
 
-from cogwork.checks.judging.findings import is_unexplained, listed
-from cogwork.checks.judging.judge import judge_part
-from cogwork.checks.judging.search import SECONDS, Search
+from cogwork.checks.judging import search
+from cogwork.checks.judging.composing import EXACT, flat, is_firm
+from cogwork.checks.judging.findings import is_unexplained
 from cogwork.checks.kinds import kind_of
 from cogwork.checks.probing.probe import question
-from cogwork.checks.probing.rerunning import answer_cell, rerun
-from cogwork.checks.schema import ExerciseKey, Part, Seen
+from cogwork.checks.probing.rerunning import Cell
+from cogwork.checks.schema import ExerciseKey, Part, Question, Seen
 from cogwork.checks.verdict import Verdict
 
 
-def searched(key: ExerciseKey, seen: list[Seen], namespace: Mapping[str, Any]) -> Verdict | None:
-    """A closer verdict on the first wrong part, if edits of the student's cell can place it."""
-    verdicts = [judge_part(part, one) for part, one in zip(key["parts"], seen, strict=True)]
-    right = [p["name"] for p, verdict in zip(key["parts"], verdicts, strict=True) if verdict.passed]
-    at = next((at for at, verdict in enumerate(verdicts) if is_unexplained(verdict)), None)
-    if at is None or "tolerance" not in (part := key["parts"][at]):
-        return None
-    if (cell := answer_cell(part["name"], namespace)) is None:
-        return None
-    # Watching for forbidden calls is slow, and the answer made none.
-    unwatched: Part = {**part, "ask": kind_of(part).ask_author(part["ask"])}
-    ask = question(unwatched)
+class Bench(Protocol):
+    """Where the student's variables are: this process, or a grader's worker."""
 
-    def attempt(source: str) -> Seen:
-        return rerun(ask, source, namespace)
+    def cell(self, name: str) -> Cell | None:
+        """The cell that sets `name`, if it is safe to run again."""
 
-    began = time.process_time()
-    if attempt(cell.source).get("value") != seen[at]["value"]:
+    def rerun(self, ask: Question, source: str) -> Seen:
+        """What a probe would see if that cell were `source`."""
+
+    def probe(self, ask: Question) -> Seen:
+        """What a probe sees now."""
+
+
+def is_open(part: Part, seen: Seen, verdict: Verdict) -> bool:
+    """Whether a closer look may better a verdict of wrong."""
+    return "tolerance" in part and (is_unexplained(verdict) or not is_firm(part, seen, verdict))
+
+
+def closer(
+    bench: Bench, key: ExerciseKey, part: Part, seen: Seen, verdict: Verdict, right: Collection[str]
+) -> Verdict:
+    """A better verdict on a wrong part, if there is one. `right` names the parts that are right."""
+    if not is_open(part, seen, verdict):
+        return verdict
+    return _searched(bench, key, part, seen, right) or verdict
+
+
+def _searched(
+    bench: Bench, key: ExerciseKey, part: Part, seen: Seen, right: Collection[str]
+) -> Verdict | None:
+    if (cell := bench.cell(part["name"])) is None:
+        return None
+
+    def attempt(asked: Part, source: str) -> Seen:
+        # Watching for forbidden calls is slow, and the answer made none.
+        unwatched: Part = {**asked, "ask": kind_of(asked).ask_author(asked["ask"])}
+        return bench.rerun(question(unwatched), source)
+
+    began = time.monotonic()
+    if not _is_same(part, attempt(part, cell.source), seen):
         return None  # The cell alone does not make the answer.
-    if time.process_time() - began > SECONDS / 5:
+    if time.monotonic() - began > search.SECONDS / 3:
         return None
-    found = Search(part, cell.source, attempt).verdict(key.get("numbers", ()), cell.names, right)
-    if found and right:
-        return replace(found, message=f"Right so far: {listed(right)}.\n{found.message}")
-    return found
+    numbers = key.get("numbers", ())
+    return search.Search(part, seen, attempt, numbers, cell.names, right).verdict(cell.source)
+
+
+def _is_same(part: Part, again: Seen, seen: Seen) -> bool:
+    if "value" not in again or not kind_of(part).has_numbers:
+        return again.get("value") == seen["value"]
+    return EXACT.agree(flat(again["value"]), flat(seen["value"]))

@@ -8,7 +8,7 @@ import numpy as np
 
 from cogwork.checks.judging.comparing import Tolerance
 from cogwork.checks.judging.inference import FACTORS, SIGN
-from cogwork.checks.schema import KnownMistake, Part
+from cogwork.checks.schema import KnownMistake, Part, Seen
 from cogwork.checks.verdict import Status, Verdict
 
 DIGEST_SIZE = 6
@@ -68,14 +68,31 @@ def _is_coincidence(got: np.ndarray, right: np.ndarray) -> bool:
     return EXACT.agree(got, [float(f"{got[0]:.3g}")]) or bool(abs(decades - decades.round()) < 1e-4)
 
 
+def typed_to(number: float, at_least: int) -> Tolerance:
+    """What may have been rounded to `number`, if it was typed with `at_least` so many figures.
+
+    >>> typed_to(2.89, 3).agree(2.89, 2.894), typed_to(2.9, 3).agree(2.9, 2.894)
+    (True, False)
+    """
+    figures = next((f for f in range(1, 7) if float(f"{number:.{f}g}") == number), 0)
+    if figures < at_least:
+        return EXACT
+    return Tolerance(0, 0.51 * 10 ** (np.floor(np.log10(abs(number))) + 1 - figures))
+
+
+def is_firm(part: Part, seen: Seen, verdict: Verdict) -> bool:
+    """False if one number was taken for a known mistake that it is merely near."""
+    known = [one for one in part["mistakes"] if verdict.message == one["hint"]]
+    if not known or not isinstance(got := seen.get("value"), float):
+        return True
+    return any(typed_to(got, 1).agree(got, one["value"]) for one in known)
+
+
 def _tolerances(got: np.ndarray, rounded_to: int) -> Iterator[Tolerance]:
     """An exact match, and then, for a number typed with enough figures, a match to all of them."""
     yield EXACT
-    for figures in range(1, 7) if got.size == 1 else ():
-        if float(f"{got[0]:.{figures}g}") == got[0]:
-            if figures >= rounded_to:
-                yield Tolerance(0, 0.51 * 10 ** (np.floor(np.log10(abs(got[0]))) + 1 - figures))
-            return
+    if got.size == 1:
+        yield typed_to(got[0], rounded_to)
 
 
 def _guesses(part: Part) -> Iterator[tuple[KnownMistake, KnownMistake, np.ndarray]]:

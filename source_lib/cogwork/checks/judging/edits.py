@@ -6,10 +6,10 @@ This reads the student's source and never runs it.
 import ast
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from itertools import accumulate, combinations
 from math import pi
+from typing import NamedTuple
 
 
 class Fault(Enum):
@@ -25,23 +25,31 @@ class Fault(Enum):
     LOOP = ("wrong loop", "a loop runs the wrong way, or over the wrong range")
     CALL = ("wrong function", "a function is the wrong one, or is missing")
     ORDER = ("wrong order", "two things are in the wrong order")
+    PLACE = ("misplaced line", "a statement is in the wrong place, or wrongly indented")
     INDEX = ("wrong index", "an index is wrong")
     EXTRA = ("extra term or factor", "a term or a factor does not belong")
+    SIZE = ("missing abs", "a signed value stands where only its size matters")
     NUMBER = ("wrong number", "a number is miscopied, in the wrong unit, or not the one wanted")
     NAME = ("wrong variable", "a variable is not the one wanted")
     FACTOR = ("missing factor", "a factor is missing")
     TERM = ("missing term", "a term is missing")
 
 
-@dataclass(frozen=True)
-class Edit:
-    """Put `text` in place of the characters from `start` to `end`, which begin on `line`."""
+RANKS = {fault: rank for rank, fault in enumerate(Fault)}
+
+
+class Edit(NamedTuple):
+    """Put `text` in place of the characters from `start` to `end`, which begin on `line`.
+
+    `brings` is the number or the variable that it brings in, if any.
+    """
 
     fault: Fault
     line: int
     start: int
     end: int
     text: str
+    brings: float | str = ""
 
 
 def applied(source: str, *edits: Edit) -> str:
@@ -58,13 +66,12 @@ def edits_of(source: str, numbers: Sequence[float] = (), names: Sequence[str] = 
     True
     """
     editor = _Editor(source, numbers, names)
-    order = list(Fault)
-    return sorted(dict.fromkeys(editor.edits()), key=lambda edit: order.index(edit.fault))
+    return sorted(dict.fromkeys(editor.edits()), key=lambda edit: RANKS[edit.fault])
 
 
 _SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.MatMult: "@"}
 _SYMBOLS |= {ast.Pow: "**", ast.FloorDiv: "//", ast.Mod: "%"}
-_RANKS = {"+": 0, "-": 0, "*": 1, "/": 1, "@": 1, "//": 1, "%": 1, "**": 2}
+_BINDING = {"+": 0, "-": 0, "*": 1, "/": 1, "@": 1, "//": 1, "%": 1, "**": 2}
 _MISTYPED = {"+": "*", "-": "*/", "*": "/+@", "/": "*-", "@": "*", "//": "/", "**": "*", "%": "/"}
 _TESTS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 _TESTS |= {ast.In: "in", ast.NotIn: "not in"}
@@ -86,9 +93,10 @@ _CONFUSED = [
     {"real", "imag"},
     {"any", "all"},
 ]
+_LONG_SOURCE = 700
 _CONVERSIONS = (2, 10, 60, 100, 1000, 9.81, pi, 2 * pi, 180 / pi, 30 / pi)
 
-Change = tuple[Fault, str]
+Change = tuple[Fault, str] | tuple[Fault, str, float | str]  # fields of an Edit
 
 
 class _Editor:
@@ -98,6 +106,9 @@ class _Editor:
         self.lines = source.split("\n")
         self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.has_arrays = bool(re.search(r"@|\[", source))
+        # SymPy can take minutes over the root of a matrix.
+        self.has_matrices = bool(re.search(r"Matrix|hessian|jacobian|diag|\.T\b", source))
+        self.entries = sorted(set(re.findall(r"(?<![\w.])\w+\[[a-z]\]", source)))
 
     def edits(self) -> Iterator[Edit]:
         yield from self._within(self.tree, _variables(self.tree.body) | set(self.names))
@@ -110,10 +121,12 @@ class _Editor:
                 if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                     continue
                 is_index = index or field == "slice"
-                for fault, text in self._changes(node, parent, field, scope, is_index):
-                    start, end = self._span(node)
+                changes = list(self._changes(node, parent, field, scope, is_index))
+                start, end = self._span(node) if changes else (0, 0)
+                line = self.source.count("\n", 0, start) + 1
+                for fault, text, *brings in changes:
                     text = text if isinstance(node, ast.stmt) else f"({text})"
-                    yield Edit(fault, self.source.count("\n", 0, start) + 1, start, end, text)
+                    yield Edit(fault, line, start, end, text, *brings)
                 if isinstance(node, ast.FunctionDef):
                     own = {argument.arg for argument in node.args.args} | _variables(node.body)
                     yield from self._within(node, own)
@@ -171,7 +184,7 @@ class _Editor:
         if isinstance(parent, ast.Subscript):  # Its entry is the quantity.
             yield from self._by_shape(node, scope) if isinstance(node, ast.Name) else ()
             return
-        if isinstance(node, ast.BinOp) and _RANKS.get(_symbol(node), 9) != _RANKS.get(outer):
+        if isinstance(node, ast.BinOp) and _BINDING.get(_symbol(node), 9) != _BINDING.get(outer):
             yield from self._bracketed(node)
         is_term = outer in ("", "+", "-") and not isinstance(parent, ast.UnaryOp)
         if not outer or (field == "left" and is_term and _symbol(node) not in ("+", "-")):
@@ -179,20 +192,22 @@ class _Editor:
         yield from self._by_shape(node, scope)
         if _symbol(node) != "**":
             yield Fault.POWER, f"{text}**2"
-        if not outer:
+        if not outer and not self.has_matrices:
             yield Fault.POWER, f"{text}**0.5"
         if not outer or (field == "left" and outer in ("*", "/")):
             yield Fault.OPERATOR, f"1 / {text}"
-        yield Fault.SIGN, f"abs{text}"
+        yield Fault.SIZE, f"abs{text}"
         if self.has_arrays and not isinstance(node, ast.Constant | ast.UnaryOp):
             yield Fault.TRANSPOSE, f"{text}.T"
-        factors = [*map(repr, dict.fromkeys([*_CONVERSIONS, *self.numbers])), *sorted(scope)]
+        given = [*self.numbers, *sorted(scope), *self.entries]
+        factors = [*dict.fromkeys([*_CONVERSIONS, *given])]
+        if len(self.source) > _LONG_SOURCE:  # There would be too many to try.
+            factors = given = [x for x in given if self.source.count(str(x)) == 1]
         if is_term and (not outer or _symbol(node) not in ("+", "-")):
-            yield from ((Fault.FACTOR, f"{text} {op} {x}") for x in factors for op in "*/")
-            yield from ((Fault.FACTOR, f"{text} {op} {x}**2") for x in factors for op in "*/")
+            yield from ((Fault.FACTOR, f"{text} {op} {x}", x) for x in factors for op in "*/")
+            yield from ((Fault.FACTOR, f"{text} {op} {x}**2", x) for x in factors for op in "*/")
         if outer not in ("+", "-", "*") and is_term or _symbol(node) in ("+", "-") and not is_term:
-            terms = ["1", *factors[len(_CONVERSIONS) :]]
-            yield from ((Fault.TERM, f"{text} {op} {x}") for x in terms for op in "+-")
+            yield from ((Fault.TERM, f"{text} {op} {x}", x) for x in [1, *given] for op in "+-")
 
     def _by_shape(self, node: ast.expr, scope: set[str]) -> Iterator[Change]:
         match node:
@@ -204,9 +219,11 @@ class _Editor:
                 yield Fault.TRANSPOSE, self._text(value)
             case ast.Constant(int() | float() as number):
                 meant = dict.fromkeys([*self.numbers, *_miscopies(number)])
-                yield from ((Fault.NUMBER, repr(other)) for other in meant if other != number)
+                yield from ((Fault.NUMBER, repr(x), x) for x in meant if x != number)
+                if isinstance(number, float):  # such as 9.81 for g
+                    yield from ((Fault.NAME, name, name) for name in self.names)
             case ast.Name(name):
-                yield from ((Fault.NAME, other) for other in sorted(scope - {name}))
+                yield from ((Fault.NAME, other, other) for other in sorted(scope - {name}))
             case ast.Subscript(value, place):
                 yield Fault.INDEX, self._text(value)
                 if isinstance(place, ast.Slice):
@@ -258,8 +275,8 @@ class _Editor:
         """Operands and operators in turn. What the student put in brackets is one operand."""
         if not (isinstance(node, ast.BinOp) and _symbol(node)):
             return [self._text(node)]
-        rank = _RANKS[_symbol(node)]
-        left, right = (_RANKS.get(_symbol(side), 3) for side in (node.left, node.right))
+        rank = _BINDING[_symbol(node)]
+        left, right = (_BINDING.get(_symbol(side), 3) for side in (node.left, node.right))
         is_left_bare = left > rank or left == rank < 2
         return [
             *(self._words(node.left) if is_left_bare else [self._text(node.left)]),
@@ -350,16 +367,21 @@ def _slices(place: ast.Slice) -> Collection[str]:
 
 
 def _miscopies(number: float) -> Iterator[float]:
-    """What may have been meant: the point elsewhere, two digits swapped, or a small whole number.
-
-    >>> {0.12, 0.021} <= set(_miscopies(0.012))
-    True
-    """
-    yield from (float(f"{number * 10.0**shift:.12g}") for shift in (1, -1, 2, -2, 3, -3))
-    yield from (number * 2, number / 2)
+    """What may have been meant: a slip of the pen, twice or half, or a small whole number."""
+    yield from (*slips_of_pen(number), number * 2, number / 2)
     if number in range(7):
         yield from range(7)
-    text = repr(number)
-    for at in range(len(text) - 1):
-        if text[at : at + 2].isdigit() and "e" not in text:
-            yield float(text[:at] + text[at + 1] + text[at] + text[at + 2 :])
+
+
+def slips_of_pen(number: float) -> Iterator[float]:
+    """The number with its point elsewhere, or with two neighbouring digits swapped.
+
+    >>> {0.12, 0.021} <= set(slips_of_pen(0.012)), 8.91 in slips_of_pen(9.81)
+    (True, True)
+    """
+    yield from (float(f"{number * 10.0**shift:.12g}") for shift in (1, -1, 2, -2, 3, -3))
+    mantissa, _, power = f"{number:.12e}".partition("e")
+    digits = mantissa.replace(".", "").rstrip("0") + "0"
+    for at in range(len(digits) - 1):
+        swapped = digits[:at] + digits[at + 1] + digits[at] + digits[at + 2 :]
+        yield float(f"{swapped[0]}.{swapped[1:]}e{power}")

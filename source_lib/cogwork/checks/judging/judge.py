@@ -1,5 +1,6 @@
 """Compare the key with what a probe saw, which may be anything: the student's process sent it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -24,16 +25,24 @@ FAILS_UNSEEN = (
     "is right on the practice inputs, but not on others. It must work for any input, from its "
     "arguments alone.",
 )
+# Given a wrong part, what was seen of it, its verdict and the parts that are right.
+Closer = Callable[[Part, Seen, Verdict, list[str]], Verdict]
 
 
-def judge(exercise: ExerciseKey, seen: object) -> Verdict:
-    """The verdict on an exercise, given the list of what the probe saw of each part."""
+def judge(exercise: ExerciseKey, seen: Any, closer: Closer | None = None) -> Verdict:
+    """The verdict on an exercise, given the list of what the probe saw of each part.
+
+    `closer` may say more of the first part that is wrong.
+    """
     verdicts = _judge_parts(exercise["parts"], seen)
     right = [part["name"] for part, verdict in verdicts if verdict.passed]
     if len(right) == len(verdicts):
         return Verdict(Status.PASSED, exercise["remark"])
     so_far = [f"Right so far: {listed(right)}."] if right else []
-    for part, verdict in verdicts:
+    for at, (part, verdict) in enumerate(verdicts):
+        if closer and verdict.status is Status.WRONG:
+            with np.errstate(all="ignore"):
+                verdict = closer(part, seen[at], verdict, right)
         if verdict.status in (Status.WRONG, Status.SLIP):
             message, subject = verdict.message, verdict.subject
             if len(verdicts) > 1 and not subject:

@@ -1,147 +1,204 @@
-"""Search for the small edit that would make a wrong answer right, and say where it lies.
+"""Search for the small edits that would make a wrong answer right.
 
 The student is told where to look, and never what to write.
 """
 
-import ast
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import combinations
-from typing import cast
 
 import numpy as np
 
+from cogwork.checks.judging import placing
+from cogwork.checks.judging.clues import Clues
 from cogwork.checks.judging.comparing import Tolerance
-from cogwork.checks.judging.composing import EXACT, flat
-from cogwork.checks.judging.edits import Edit, Fault, applied, edits_of
+from cogwork.checks.judging.composing import EXACT, flat, typed_to
+from cogwork.checks.judging.edits import RANKS, Edit, Fault, applied
 from cogwork.checks.judging.judge import judge_part
 from cogwork.checks.kinds import kind_of
 from cogwork.checks.schema import KnownMistake, Part, Seen
-from cogwork.checks.verdict import Status, Verdict
+from cogwork.checks.verdict import Verdict
 
 SECONDS = 1.0
+_SHARE_FOR_SINGLES = 0.75
+MAX_LEADS = 4
 MAX_PAIRED = 70
-MAX_QUOTE = 70
 # These bring in a new value, so there are many of them, and one may fit by chance.
 _FREE = {Fault.NUMBER, Fault.NAME, Fault.FACTOR, Fault.TERM}
-# Nor does it prove much that one of these turns an answer into a known mistake.
-_LOOSE = {*_FREE, Fault.EXTRA}
+# These can make up for almost any slip, so they are believed last.
+_MAKING_UP = {Fault.FACTOR, Fault.TERM, Fault.EXTRA}
+
+Attempt = Callable[[Part, str], Seen]
 
 
 class Search:
-    """One wrong answer's search. `attempt` gives what the probe sees of an edited source."""
+    """One wrong answer's search. `attempt` gives what a probe for a part sees of some source.
 
-    def __init__(self, part: Part, source: str, attempt: Callable[[str], Seen]) -> None:
-        self._part, self._source, self._attempt = part, source, attempt
-        self._deadline = time.monotonic() + SECONDS
-        self._has_numbers = kind_of(part).has_numbers
-        self._right = flat(part["right"]) if self._has_numbers else np.zeros(0)
+    `numbers` and `names` are what may have been meant. `settled` are variables already right.
+    """
+
+    def __init__(
+        self,
+        part: Part,
+        seen: Seen,
+        attempt: Attempt,
+        numbers: Sequence[float],
+        names: Sequence[str],
+        settled: Collection[str],
+    ) -> None:
+        self._began = time.monotonic()
+        self._whole, self._attempt, self._kind = part, attempt, kind_of(part)
+        self._part, value, right_outputs = self._kind.narrowed(part, seen["value"])
+        self._clues = Clues(numbers, names, {*settled, *right_outputs})
         self._tolerance = Tolerance(EXACT.relative, part["tolerance"]["absolute"])
+        self._right = flat(self._part["right"]) if self._kind.has_numbers else np.zeros(0)
+        self._known = [flat(m["value"]) for m in self._part["mistakes"] if self._kind.has_numbers]
+        self._likeness = self._kind.likeness(self._part, value)
 
-    def verdict(
-        self, numbers: Sequence[float], names: Sequence[str], settled: Collection[str]
-    ) -> Verdict | None:
-        """Where the answer goes wrong, if an edit or two mend it.
+    def verdict(self, source: str) -> Verdict | None:
+        """Where the cell goes wrong, if an edit or two mend it, or one plainly mends a part."""
+        name, edits = self._part["name"], self._clues.edits(source)
+        if self._clues.is_typed_in(source):
+            copied = [edit for edit in edits if self._is_miscopy_of_right(source, edit)]
+            return placing.one_slip(name, source, copied) if copied else None
 
-        `numbers` and `names` are what may have been meant. `settled` are answers already right.
-        """
-        if _is_bare_number(self._source):
-            return None
-        closed = _lines_setting(self._source, settled)
-        edits = [e for e in edits_of(self._source, numbers, names) if e.line not in closed]
         repairs: list[Edit] = []
         halves: list[tuple[Edit, KnownMistake]] = []
-        usable: list[Edit] = []
-        for edit, seen in self._tried(edits):
-            if repairs and edit.fault in _FREE and edit.fault is not repairs[0].fault:
-                break
-            if self._is_right(seen):
+        out_by_two: list[Edit] = []
+        gains: dict[Edit, int] = {}
+        for edit, seen in self._tried(source, edits, _SHARE_FOR_SINGLES, repairs):
+            if self._is_right(applied(source, edit), seen):
                 repairs.append(edit)
-            elif edit.fault not in _LOOSE and (mistake := self._mistake_in(seen)):
+            elif mistake := self._mistake_in(source, edit, seen):
                 halves.append((edit, mistake))
-            elif "value" in seen and edit.fault not in _FREE:
-                usable.append(edit)
-        halves = [half for half in halves if half[0].fault is halves[0][0].fault]
-        is_single = len({mistake["name"] for _, mistake in halves}) == 1
+            elif "value" in seen:
+                gains[edit] = self._gain(seen)
+                if edit.fault not in _FREE | _MAKING_UP and self._is_out_by_two(seen):
+                    out_by_two.append(edit)
+
+        repairs = _likeliest(repairs)
+        best = _likeliest([edit for edit, _ in halves])
+        known = {mistake["name"]: mistake for edit, mistake in halves if edit in best}
         # A missing factor would also make up for a known mistake, and say less about it.
-        if halves and is_single and (not repairs or repairs[0].fault in (Fault.FACTOR, Fault.TERM)):
-            return self._two(halves[0][1], self._place([edit for edit, _ in halves]))
+        is_firmer = best and best[0].fault not in _MAKING_UP
+        if repairs and not (is_firmer and repairs[0].fault in (Fault.FACTOR, Fault.TERM)):
+            return placing.one_slip(name, source, repairs)
+        if len(known) == 1:
+            return placing.slip_and_mistake(name, source, best, known.popitem()[1])
         if repairs:
-            return self._one(repairs)
-        return self._pair(usable[:MAX_PAIRED])
+            return placing.one_slip(name, source, repairs)
+        found = self._from_leads(source, gains) or self._pair(source, gains)
+        if not found and out_by_two:
+            return placing.slip_and_factor(name, source, out_by_two)
+        return found
 
-    def _tried(self, edits: Sequence[Edit]) -> Iterator[tuple[Edit, Seen]]:
+    def _tried(
+        self, source: str, edits: Iterable[Edit], share: float, repairs: Sequence[Edit]
+    ) -> Iterator[tuple[Edit, Seen]]:
+        """What each edit gives. Once there are `repairs`, only their rivals are tried."""
         for edit in edits:
-            if time.monotonic() > self._deadline:
+            if self._is_late(share):
                 return
-            yield edit, self._attempt(applied(self._source, edit))
+            best = min((RANKS[one.fault] for one in repairs), default=len(RANKS))
+            if edit.fault not in _FREE or RANKS[edit.fault] <= best:
+                yield edit, self._attempt(self._part, applied(source, edit))
 
-    def _is_right(self, seen: Seen) -> bool:
-        if "value" not in seen:
-            return False
-        if self._has_numbers and not self._tolerance.agree(flat(seen["value"]), self._right):
-            return False
-        return judge_part(self._part, seen).passed
+    def _is_late(self, share: float = 1) -> bool:
+        return time.monotonic() - self._began > share * SECONDS
 
-    def _mistake_in(self, seen: Seen) -> KnownMistake | None:
-        if "value" not in seen:
-            return None
-        if not self._has_numbers:
-            name = judge_part(self._part, seen).mistake
-            return next((one for one in self._part["mistakes"] if one["name"] == name), None)
-        got = flat(seen["value"])
-        # Zero, or a round number, is too easily reached by chance.
-        if not got.any() or (got.size == 1 and float(f"{got[0]:.2g}") == got[0]):
-            return None
-        known = self._part["mistakes"]
-        return next((m for m in known if self._tolerance.agree(got, flat(m["value"]))), None)
-
-    def _pair(self, edits: Sequence[Edit]) -> Verdict | None:
-        for one, other in combinations(edits, 2):
-            if time.monotonic() > self._deadline:
-                break
-            is_apart = one.end <= other.start or other.end <= one.start
-            if is_apart and self._is_right(self._attempt(applied(self._source, one, other))):
-                first, second = (self._place([edit]) for edit in (one, other))
-                return self._said(f"has two slips.\n1. {first}\n2. {second}", one.fault)
+    def _from_leads(self, source: str, gains: dict[Edit, int]) -> Verdict | None:
+        """Make an edit that is right on its own evidence, and search again from there."""
+        most = max(gains.values(), default=0)
+        nearer = _likeliest([edit for edit, gain in gains.items() if gain == most > 0])
+        miscopies = [edit for edit in gains if self._clues.is_miscopy(source, edit)]
+        for lead in [*miscopies, *nearer][:MAX_LEADS]:
+            half_mended = applied(source, lead)
+            repairs: list[Edit] = []
+            for edit, seen in self._tried(half_mended, self._clues.edits(half_mended), 1, repairs):
+                is_fair = edit.fault not in _MAKING_UP or self._clues.is_wanted(half_mended, edit)
+                if is_fair and self._is_right(applied(half_mended, edit), seen):
+                    repairs.append(edit)
+            if repairs:
+                return placing.two_slips(self._part["name"], source, lead, _likeliest(repairs))
         return None
 
-    def _one(self, repairs: list[Edit]) -> Verdict:
-        return self._said(f"is one change from right. {self._place(repairs)}", repairs[0].fault)
+    def _pair(self, source: str, usable: Iterable[Edit]) -> Verdict | None:
+        edits = [edit for edit in usable if edit.fault not in _FREE][:MAX_PAIRED]
+        for one, other in combinations(edits, 2):
+            if self._is_late():
+                break
+            if one.end <= other.start or other.end <= one.start:
+                both = applied(source, one, other)
+                if self._is_right(both, self._attempt(self._part, both)):
+                    return placing.pair(self._part["name"], source, one, other)
+        return None
 
-    def _two(self, mistake: KnownMistake, place: str) -> Verdict:
-        name, hint = self._part["name"], mistake["hint"]
-        message = f"`{name}` has two slips.\n1. {place}\n2. With that mended: {hint}"
-        return Verdict(Status.WRONG, message, mistake["name"], hint, subject=name)
+    def _is_right(self, source: str, seen: Seen) -> bool:
+        if "value" not in seen:
+            return False
+        if not self._kind.has_numbers:
+            return judge_part(self._part, seen).passed
+        return self._agrees(seen, self._right) and self._agrees(
+            self._in_full(source, seen), self._whole["right"]
+        )
 
-    def _said(self, text: str, fault: Fault) -> Verdict:
-        name = self._part["name"]
-        return Verdict(Status.WRONG, f"`{name}` {text}", fault.value[0], subject=name)
+    def _is_miscopy_of_right(self, source: str, edit: Edit) -> bool:
+        if not self._kind.has_numbers or not self._clues.is_slip_of_pen(source, edit):
+            return False
+        got = flat(self._attempt(self._part, applied(source, edit)).get("value", []))
+        return got.size == self._right.size and all(
+            typed_to(one, at_least=3).agree(one, right)
+            for one, right in zip(got, self._right, strict=True)
+        )
 
-    def _place(self, edits: list[Edit]) -> str:
-        """Where to look. Where several edits would do, it is no narrower than all of them."""
-        lines = sorted({edit.line for edit in edits})
-        faults = list(dict.fromkeys(edit.fault.value[1] for edit in edits))
-        what = ", or ".join(faults[:2]) if len(faults) <= 2 else "one thing is wrong"
-        if len(lines) > 1:
-            return f"In line {' or '.join(map(str, lines[:3]))}, {what}."
-        start, end = min(edit.start for edit in edits), max(edit.end for edit in edits)
-        quote = " ".join(self._source[start:end].split())
-        is_fit = len(quote) <= MAX_QUOTE and quote.count("(") == quote.count(")")
-        where = f", at `{quote}`" if is_fit and "`" not in quote else ""
-        return f"In line {lines[0]}{where}, {what}."
+    def _mistake_in(self, source: str, edit: Edit, seen: Seen) -> KnownMistake | None:
+        """The known mistake into which the edit turns the answer, if that proves anything."""
+        # To take a term out makes the mistake of leaving it out, whatever was wrong with it.
+        if "value" not in seen or edit.fault is Fault.EXTRA:
+            return None
+        if not self._kind.has_numbers:
+            name = "" if edit.fault in _FREE else judge_part(self._part, seen).mistake
+            return next((one for one in self._part["mistakes"] if one["name"] == name), None)
+        got = flat(seen["value"])
+        if _is_round(got):
+            return None
+        is_suspect = self._clues.is_miscopy if got.size == 1 else self._clues.is_wanted
+        if edit.fault in _FREE and not is_suspect(source, edit):
+            return None
+        for values, mistake in zip(self._known, self._whole["mistakes"], strict=True):
+            is_near = values.shape == got.shape and abs(values - got).max() < 1e-3 * abs(got).max()
+            if is_near and self._agrees(
+                self._in_full(applied(source, edit), seen), mistake["value"]
+            ):
+                return mistake
+        return None
+
+    def _is_out_by_two(self, seen: Seen) -> bool:
+        if not self._kind.has_numbers or _is_round(self._right):
+            return False
+        return any(self._agrees(seen, factor * self._right) for factor in (2, 0.5))
+
+    def _in_full(self, source: str, seen: Seen) -> Seen:
+        return seen if self._part is self._whole else self._attempt(self._whole, source)
+
+    def _agrees(self, seen: Seen, value: object) -> bool:
+        return "value" in seen and self._tolerance.agree(flat(seen["value"]), flat(value))
+
+    def _gain(self, seen: Seen) -> int:
+        """In how many more ways the answer is like the right one, if it is in none less so."""
+        now, before = self._kind.likeness(self._part, seen["value"]), self._likeness
+        return 0 if before - now else len(now - before)
 
 
-def _lines_setting(source: str, names: Collection[str]) -> set[int]:
-    return {
-        line
-        for statement in ast.parse(source).body
-        if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) in names
-        for line in range(statement.lineno, cast(int, statement.end_lineno) + 1)
-    }
+def _is_round(values: np.ndarray) -> bool:
+    """Zero, or one round number, is too easily reached by chance."""
+    return not values.any() or (
+        values.size == 1 and EXACT.agree(values[0], float(f"{values[0]:.2g}"))
+    )
 
 
-def _is_bare_number(source: str) -> bool:
-    """A result typed in from a calculator holds no trace of how it was worked out."""
-    nodes = list(ast.walk(ast.parse(source)))
-    return not any(isinstance(node, ast.BinOp | ast.Call | ast.FunctionDef) for node in nodes)
+def _likeliest(edits: list[Edit]) -> list[Edit]:
+    """The edits that are not free, or failing those the free ones of the likeliest kind."""
+    edits = sorted(edits, key=lambda edit: RANKS[edit.fault])
+    firm = [edit for edit in edits if edit.fault not in _FREE]
+    return firm or [edit for edit in edits if edit.fault is edits[0].fault]

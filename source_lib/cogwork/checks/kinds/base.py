@@ -4,7 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 from cogwork.checks.authoring.definitions import Answer
+from cogwork.checks.judging.comparing import ROUNDING_NOISE
+from cogwork.checks.judging.composing import EXACT, flat
 from cogwork.checks.probing.reading import Slip
 from cogwork.checks.schema import Ask, FormPart, Part, Question, Seen
 from cogwork.checks.verdict import Verdict
@@ -67,6 +71,25 @@ class Kind(ABC, Generic[Definition, Ask, OwnPart, OwnSeen]):
     @abstractmethod
     def judge(self, part: OwnPart, seen: OwnSeen) -> Verdict:
         """The verdict on a value. May raise `Slip`, or any ordinary error if `seen` is junk."""
+
+    # Searching
+
+    def glance(self, answer: Any, ask: Ask, namespace: Namespace) -> OwnSeen:
+        """As much of `observe` as tells a right answer from a wrong one, as quickly as may be."""
+        return self.observe(answer, ask, namespace)
+
+    def narrowed(self, part: OwnPart, value: Any) -> tuple[OwnPart, Any, list[str]]:
+        """The least of the part that shows `value` wrong, the value there, and outputs right."""
+        return part, value, []
+
+    def likeness(self, part: OwnPart, value: Any) -> set[Any]:
+        """The ways, hard to meet by chance, in which a value is like the right one."""
+        if not self.has_numbers:
+            return set()
+        got, right = flat(value), flat(part["right"])
+        if got.shape != right.shape:
+            return set()
+        return set(np.flatnonzero(EXACT.entries(got, right) & (abs(right) > ROUNDING_NOISE)))
 
     # For credit
 

@@ -68,6 +68,23 @@ class ExpressionKind(Kind[Expression, PointsAsk, ExpressionPart, ExpressionSeen]
             part, inference.about_expression(got, right, tolerance, varied)
         )
 
+    def glance(self, answer: Any, ask: PointsAsk, namespace: Namespace) -> ExpressionSeen:
+        from cogwork.checks.probing import symbolic
+
+        return {"value": symbolic.values_at(symbolic.read_expression(answer), ask["points"])}
+
+    def likeness(self, part: ExpressionPart, value: Any) -> set[Any]:
+        """Its right entries, and the symbols on which it depends rightly, in a factor or a term."""
+        got, right = np.array(value), np.array(part["right"])
+        if got.shape != right.shape:
+            return set()
+        varied, ways = slice(-len(part["ask"]["points"]), None), set()
+        for compare in (np.divide, np.subtract):
+            mine, wanted = (compare(side[varied], side[0]) for side in (got, right))
+            alike = abs(mine - wanted) < 1e-6 * abs(wanted)
+            ways |= {(compare, at) for at in np.flatnonzero(alike & (right[varied] != right[0]))}
+        return super().likeness(part, value) | ways
+
     def shape(self, part: ExpressionPart) -> list[int]:
         return list(np.shape(part["right"])[1:])
 

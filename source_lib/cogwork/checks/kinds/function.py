@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import Any, TypedDict
 
 import numpy as np
@@ -97,6 +98,23 @@ class FunctionKind(Kind[Function, FunctionAsk, FunctionPart, Seen]):
             inference.about_cases(cases, [all(row) for row in agrees]),
         ]
         return wrong(part, (name, "\n".join(filter(None, lines))))
+
+    def glance(self, answer: Any, ask: FunctionAsk, namespace: Namespace) -> Seen:
+        results = (answer(*unpack(case, sharing=True)) for case in ask["cases"])
+        return {"value": [_outputs(result, ask) for result in results]}
+
+    def narrowed(self, part: FunctionPart, value: Results) -> tuple[FunctionPart, Any, list[str]]:
+        agree, names = Tolerance(**part["tolerance"]).agree, part["ask"]["returns"]
+        agrees = np.array([[*map(agree, *pair)] for pair in zip(value, part["right"], strict=True)])
+        sizes = [len(str(case)) for case in part["ask"]["cases"]]
+        at = min(np.flatnonzero(~agrees.all(axis=1)), key=sizes.__getitem__)
+        narrow: FunctionPart = {
+            **part,
+            "ask": {**part["ask"], "cases": [part["ask"]["cases"][at]]},
+            "right": [part["right"][at]],
+            "mistakes": [{**one, "value": [one["value"][at]]} for one in part["mistakes"]],
+        }
+        return narrow, [value[at]], [*compress(names, agrees.all(axis=0))]
 
     def shape(self, part: FunctionPart) -> list[list[list[int]]]:
         return [[list(np.shape(output)) for output in case] for case in part["right"]]

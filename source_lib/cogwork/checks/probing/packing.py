@@ -2,6 +2,8 @@
 
 import dataclasses
 import importlib
+import json
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,24 +39,31 @@ def pack(value: Any) -> Any:
     raise TypeError(f"{value!r} cannot be stored as plain data; for a function, use Rule")
 
 
-def unpack(data: Any) -> Any:
-    """A fresh copy of what `pack` was given.
+def unpack(data: Any, sharing: bool = False) -> Any:
+    """A fresh copy of what `pack` was given. With `sharing`, a model is built only once.
 
     >>> unpack(pack((2, np.eye(1), {"n": [-4.0]})))
     (2, array([[1.]]), {'n': [-4.0]})
     """
     match data:
         case list():
-            return [unpack(item) for item in data]
+            return [unpack(item, sharing) for item in data]
         case {"array": values}:
             return np.array(values)
         case {"tuple": items}:
             return tuple(unpack(items))
         case {"dict": items}:
             return dict(unpack(items))
+        case {"model": _} if sharing:
+            return _shared(json.dumps(data))
         case {"model": name, "fields": fields}:
             return _model(name)(**{field: unpack(value) for field, value in fields.items()})
     return data
+
+
+@lru_cache(maxsize=8)
+def _shared(model: str) -> Any:
+    return unpack(json.loads(model))
 
 
 def _public_name(model: type) -> str:

@@ -11,10 +11,11 @@ from contextlib import redirect_stderr, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from cogwork.checks.kinds import kind_of
 from cogwork.checks.probing.probe import probe
 from cogwork.checks.probing.tracing import bound_by, feeding, statements
 from cogwork.checks.schema import Question, Seen
@@ -31,15 +32,30 @@ _UNSAFE |= {"write_text", "write_bytes", "to_csv", "random", "seed", "next", "po
 _UNSAFE |= {"polyfit", "lstsq", "pinv", "svd"}  # Given infinity, LAPACK prints past Python.
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """The lines of a cell that feed an answer, each in its own place, and the names it may mean."""
 
     source: str
     names: tuple[str, ...]
 
 
-def answer_cell(name: str, namespace: Mapping[str, Any]) -> Cell | None:
+@dataclass(frozen=True)
+class LocalBench:
+    """The `repairs.Bench` of the process that holds the student's variables."""
+
+    namespace: Mapping[str, Any]
+
+    def cell(self, name: str) -> Cell | None:
+        return _answer_cell(name, self.namespace)
+
+    def rerun(self, ask: Question, source: str) -> Seen:
+        return _rerun(ask, source, self.namespace)
+
+    def probe(self, ask: Question) -> Seen:
+        return probe(ask, self.namespace)
+
+
+def _answer_cell(name: str, namespace: Mapping[str, Any]) -> Cell | None:
     """The last cell run that sets `name`, if it is safe to run again."""
     for source in reversed(namespace.get("_ih", [])):
         if name not in source:
@@ -56,7 +72,7 @@ def answer_cell(name: str, namespace: Mapping[str, Any]) -> Cell | None:
     return None
 
 
-def rerun(ask: Question, source: str, namespace: Mapping[str, Any]) -> Seen:
+def _rerun(ask: Question, source: str, namespace: Mapping[str, Any]) -> Seen:
     """What the probe would see if the cell were `source`. Nothing, if that stops with an error."""
     quiet = io.StringIO()
     try:
@@ -71,7 +87,7 @@ def rerun(ask: Question, source: str, namespace: Mapping[str, Any]) -> Seen:
             deadline = time.monotonic() + _LOOP_SECONDS
             own["_in_time"] = lambda: time.monotonic() < deadline
             exec(code, own)
-            return probe(ask, own)
+            return kind_of(ask).glance(own[ask["name"]], ask, own)
     except Exception:
         return {}
 

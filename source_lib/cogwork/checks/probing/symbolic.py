@@ -98,6 +98,25 @@ def evaluate(expressions: np.ndarray, points: Points, allow_poles: bool = False)
     return formulas.tabulate(function, spellings, points, expressions.shape, allow_poles)
 
 
+def values_at(expressions: np.ndarray, points: Points) -> list[Any]:
+    """The values alone, several times as fast as `evaluate`, for plain symbols and operations."""
+    count = max(map(len, points.values()), default=1)
+    known: dict[sp.Basic, Any] = {}
+
+    def value(node: sp.Basic) -> Any:
+        if node not in known:
+            if node.is_Symbol:
+                known[node] = np.array(points[name_of(node)])
+            elif node.args:
+                known[node] = formulas.OPERATIONS[type(node).__name__](*map(value, node.args))
+            else:
+                known[node] = float(node)
+        return known[node]
+
+    rows = np.array([value(entry) + np.zeros(count) for entry in expressions.flat]).T
+    return read_numbers(rows).reshape(count, *expressions.shape).tolist()
+
+
 def formula_of(expression: sp.Expr) -> list[list[Any]]:
     """The expression as plain data, for `formulas.calculate`.
 

@@ -19,6 +19,7 @@ from cogwork.course.grading.lesson import Lesson, Task
 from cogwork.course.grading.limits import KEPT_OUTPUT
 from cogwork.course.grading.model import Rebuilt, Run, Ungradable, is_added
 from cogwork.course.grading.rebuild.bindings import ANY_NAME, read_code
+from cogwork.course.grading.run.bench import WorkerBench
 from cogwork.course.grading.run.causes import MACHINE_ERRORS, Causes
 from cogwork.course.grading.run.needed import worth_running
 from cogwork.course.grading.run.replay import OutOfTime, Replay
@@ -188,7 +189,7 @@ class _Running:
             if task.key.get("form_only"):
                 verdict = judge_form(cast(FormExercise, task.key), seen)
             else:
-                verdict = judge(task.key, seen)
+                verdict = judge(task.key, seen, WorkerBench(self.worker, task.key).closer)
             if verdict.passed and task.unseen:
                 hidden = judge_unseen(task.unseen, self._probe(task.unseen, unseen=True))
                 return verdict if hidden.passed else hidden

@@ -75,7 +75,7 @@ class _Worker:
         self.output = _Output(MIB, self.overflow)
 
     def serve(self) -> None:
-        steps: Data = {"warm": self.warm, "start": self.start, "run": self.run, "probe": self.probe}
+        steps = {name: getattr(self, name) for name in ("warm", "start", "run", "probe", "bench")}
         for line in self.requests:
             request = json.loads(line)
             self.request_id = request.pop("id")
@@ -154,6 +154,11 @@ class _Worker:
         # In a copy of this process, no variable can keep unseen inputs for a later cell to print.
         can_fork = sys.platform == "linux" and threading.active_count() == 1
         self.reply(seen=(_in_a_copy(look) if unseen and can_fork else None) or look())
+
+    def bench(self, method: str, arguments: list[Any]) -> None:
+        from cogwork.checks.probing.rerunning import LocalBench
+
+        self.reply(found=getattr(LocalBench(self.namespace), method)(*arguments))
 
 
 def _in_a_copy(look: Callable[[], list[Seen]]) -> list[Seen] | None:
