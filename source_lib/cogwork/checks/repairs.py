@@ -7,6 +7,7 @@ from typing import Protocol
 from cogwork.checks.judging import search
 from cogwork.checks.judging.composing import EXACT, flat, is_firm
 from cogwork.checks.judging.findings import is_unexplained
+from cogwork.checks.judging.shrinking import simplest
 from cogwork.checks.kinds import kind_of
 from cogwork.checks.probing.probe import question
 from cogwork.checks.probing.rerunning import Cell
@@ -38,7 +39,7 @@ def closer(
     """A better verdict on a wrong part, if there is one. `right` names the parts that are right."""
     if not is_open(part, seen, verdict):
         return verdict
-    return _searched(bench, key, part, seen, right) or verdict
+    return _searched(bench, key, part, seen, right) or simplest(part, bench.probe) or verdict
 
 
 def _searched(
