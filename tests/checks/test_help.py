@@ -1,12 +1,17 @@
 """What a stuck student is told: two slips at once, the place of a slip, and help in steps."""
 
-import pytest
+from functools import partial
 
-from cogwork.checks import Exercise, Number, slips
+import pytest
+import sympy as sp
+
+from cogwork.checks import Exercise, Expression, Function, Number, slips
 from cogwork.checks.authoring.compiling import compile_exercises
 from cogwork.checks.judging.forms import form_key
 from cogwork.checks.judging.judge import judge
 from cogwork.checks.probing.probe import probe, question
+from cogwork.checks.probing.rerunning import LocalBench
+from cogwork.checks.repairs import closer
 
 from .seat import seated
 
@@ -54,6 +59,8 @@ def test_two_slips_are_both_named(value, named):
         ("02-back-drive", "n = 80\nJ_by_hand = 0.35 + 1.2e-4 * n**3", "wrong power", "line 2"),
         ("02-whole-load", LOAD.replace("b / n", "k / n"), "wrong variable", "line 3, at `k`"),
         ("02-offset", "e1_spring = kL * q1 - c0 / n**2", "misplaced brackets", "line 1"),
+        ("02-back-drive", "J_by_hand = 1.181", "wrong number", "line 1, at `1.181`"),
+        ("02-back-drive", "J_by_hand = 0.53 - 1.2e-4 * 80**2", "wrong number", "2. In line 1"),
     ],
 )
 def test_a_slip_that_nobody_listed_is_placed(seat, monkeypatch, exercise, source, mistake, place):
@@ -100,3 +107,35 @@ def test_a_lesson_for_credit_has_only_the_first_step():
     exercise = Exercise("01-felt", nudge=["First.", "Second.", "It is near 3."], J=Number(3))
     handed_out = str(form_key(compile_exercises([exercise]).practice))
     assert "First." in handed_out and "Second." not in handed_out and "near" not in handed_out
+
+
+@pytest.mark.parametrize(
+    ("source", "mistake", "line"),
+    [
+        (
+            "def f(xs):\n    y = 0\n    for x in xs:\n        y += x\n        return y",
+            "misplaced",
+            5,
+        ),
+        ("def f(xs):\n    y = 0\n    for x in xs[1:]:\n        y += x\n    return y", "wrong", 3),
+        ("def f(xs):\n    y = 0\n    for x in xs:\n        y = x\n    return y", "wrong assign", 4),
+    ],
+)
+def test_a_slip_in_a_loop_is_placed(monkeypatch, source, mistake, line):
+    monkeypatch.setattr("cogwork.checks.judging.search.SECONDS", 60)
+    total = Function(lambda xs: sum(xs), inputs=lambda rng: (rng.uniform(1, 2, 4),))
+    exercise = Exercise("01-sum", nudge="Add.", f=total)
+    key = compile_exercises([exercise]).practice["exercises"]["01-sum"]
+    names = {"_ih": [source]}
+    exec(source, names)
+    seen = [probe(question(key["parts"][0]), names)]
+    verdict = judge(key, seen, partial(closer, LocalBench(names), key))
+    assert verdict.mistake.startswith(mistake) and f"In line {line}" in verdict.message
+
+
+def test_a_number_in_the_place_of_a_symbol_is_named():
+    m, g = sp.symbols("m g", positive=True)
+    exercise = Exercise("01-weight", nudge="Weigh.", F=Expression(sp.Matrix([0, m * g + m])))
+    key = compile_exercises([exercise]).practice["exercises"]["01-weight"]
+    seen = probe(question(key["parts"][0]), {"g": g, "F": sp.Matrix([0, m * 9.81 + m])})
+    assert "does not depend on `g`, and should" in judge(key, [seen]).message

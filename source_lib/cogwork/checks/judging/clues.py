@@ -36,7 +36,11 @@ class Clues:
             return 0.3 if only_adds else 1
         if self.is_miscopy(source, edit) or _is_near_name(source, edit):
             return 2
-        return 1.5 if self.is_wanted(source, edit) else 0.9
+        is_plain = edit.fault is not Fault.FACTOR or edit.text.endswith(f"* {edit.brings})")
+        is_name = isinstance(edit.brings, str)
+        return (1.5 if self.is_wanted(source, edit) else 0.6 + 0.3 * is_name) * (
+            0.3 + 0.7 * is_plain
+        )
 
     def is_wanted(self, source: str, edit: Edit) -> bool:
         """Whether the edit brings in a given number, or a variable, that the cell does not use."""
@@ -45,7 +49,8 @@ class Clues:
 
     def is_slip_of_pen(self, source: str, edit: Edit) -> bool:
         """Whether the edit moves a number's point, or swaps two of its digits."""
-        return edit.fault is Fault.NUMBER and edit.brings in slips_of_pen(_literal(source, edit))
+        is_number = edit.fault is Fault.NUMBER
+        return is_number and edit.brings in set(slips_of_pen(_literal(source, edit)))
 
     def is_miscopy(self, source: str, edit: Edit) -> bool:
         """Whether the edit turns a number into an unused given one that looks like it."""
@@ -65,9 +70,8 @@ def _literal(source: str, edit: Edit) -> float:
 def _is_near_name(source: str, edit: Edit) -> bool:
     """As `qd` is to `qdd`, or `m1` to `m2`."""
     old, new = source[edit.start : edit.end], str(edit.brings)
-    return edit.fault is Fault.NAME and (
-        old[:-1] == new or new[:-1] == old or (len(old) > 1 and old[:-1] == new[:-1])
-    )
+    is_one_off = len(old) == len(new) > 1 and sum(map(str.__ne__, old, new)) == 1
+    return edit.fault is Fault.NAME and (is_one_off or old == new[:-1] or new == old[:-1])
 
 
 @lru_cache(maxsize=8)

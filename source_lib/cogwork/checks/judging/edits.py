@@ -199,15 +199,16 @@ class _Editor:
         yield Fault.SIZE, f"abs{text}"
         if self.has_arrays and not isinstance(node, ast.Constant | ast.UnaryOp):
             yield Fault.TRANSPOSE, f"{text}.T"
-        given = [*self.numbers, *sorted(scope), *self.entries]
-        factors = [*dict.fromkeys([*_CONVERSIONS, *given])]
+        given: list[float | str] = [*self.numbers, *sorted(scope), *self.entries]
+        factors: list[float | str] = [*dict.fromkeys([*_CONVERSIONS, *given])]
         if len(self.source) > _LONG_SOURCE:  # There would be too many to try.
             factors = given = [x for x in given if self.source.count(str(x)) == 1]
         if is_term and (not outer or _symbol(node) not in ("+", "-")):
             yield from ((Fault.FACTOR, f"{text} {op} {x}", x) for x in factors for op in "*/")
             yield from ((Fault.FACTOR, f"{text} {op} {x}**2", x) for x in factors for op in "*/")
         if outer not in ("+", "-", "*") and is_term or _symbol(node) in ("+", "-") and not is_term:
-            yield from ((Fault.TERM, f"{text} {op} {x}", x) for x in [1, *given] for op in "+-")
+            given = [1, *given]
+            yield from ((Fault.TERM, f"{text} {op} {x}", x) for x in given for op in "+-")
 
     def _by_shape(self, node: ast.expr, scope: set[str]) -> Iterator[Change]:
         match node:

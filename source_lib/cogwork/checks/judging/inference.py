@@ -17,11 +17,13 @@ FACTORS: dict[float, Finding] = {
     30 / np.pi: ("rpm", "is off by the factor between rpm and rad/s."),
     180 / np.pi: ("degrees", "is off by the factor between degrees and radians."),
     60: ("minutes", "is off by the factor between minutes and seconds."),
+    9.81: ("weight for mass", "is off by a factor of g. Were a mass and a weight mixed?"),
     1e3: PREFIX,
     1e6: PREFIX,
     100: ("per cent", "is off by a power of ten. Look for a percentage, or centimetres."),
     2: ("factor of two", "is off by a factor of two. Look for a ½, or a diameter for a radius."),
 }
+_KEEP_IT = "Was it left out, or did a number or another symbol take its place?"
 NEARLY = Tolerance(0.02)
 MAX_LISTED = 4
 MAX_DECIMALS = 8
@@ -61,11 +63,6 @@ def about_expression(
         return finding
     if right.ndim == 3 and tolerance.agree(got.swapaxes(1, 2), right):
         return "transposed", "is transposed: its rows and columns have changed places."
-    if right.ndim > 1:
-        entries, flipped = tolerance.entries(got, right), tolerance.entries(-got, right)
-        return _about_entries(entries.all(axis=0), flipped.all(axis=0))
-    if tolerance.agree(abs(got), abs(right)):
-        return "sign", "has the right size, but its sign is right only for some of the values."
     rows = dict(zip(varied, range(len(right) - len(varied), len(right)), strict=True))
 
     def moved_by(values: np.ndarray) -> list[str]:
@@ -74,7 +71,12 @@ def about_expression(
     if extra := [name for name in moved_by(got) if name not in moved_by(right)]:
         return "extra symbol", f"depends on `{extra[0]}`, and should not."
     if missing := [name for name in moved_by(right) if name not in moved_by(got)]:
-        return "missing symbol", f"does not depend on `{missing[0]}`, and should."
+        return "missing symbol", f"does not depend on `{missing[0]}`, and should. {_KEEP_IT}"
+    if right.ndim > 1:
+        entries, flipped = tolerance.entries(got, right), tolerance.entries(-got, right)
+        return _about_entries(entries.all(axis=0), flipped.all(axis=0))
+    if tolerance.agree(abs(got), abs(right)):
+        return "sign", "has the right size, but its sign is right only for some of the values."
     if not right.all() or not got.any():
         return UNKNOWN
     match moved_by(got / right):

@@ -49,7 +49,9 @@ class Search:
         self._began = time.monotonic()
         self._whole, self._attempt, self._kind = part, attempt, kind_of(part)
         self._part, value, right_outputs = self._kind.narrowed(part, seen["value"])
-        self._clues = Clues(numbers, names, {*settled, *right_outputs})
+        self._clues = Clues(
+            numbers, self._kind.fitting(part, seen, names), {*settled, *right_outputs}
+        )
         self._tolerance = Tolerance(EXACT.relative, part["tolerance"]["absolute"])
         self._right = flat(self._part["right"]) if self._kind.has_numbers else np.zeros(0)
         self._known = [flat(m["value"]) for m in self._part["mistakes"] if self._kind.has_numbers]
@@ -111,11 +113,14 @@ class Search:
         most = max(gains.values(), default=0)
         nearer = _likeliest([edit for edit, gain in gains.items() if gain == most > 0])
         miscopies = [edit for edit in gains if self._clues.is_miscopy(source, edit)]
+        doubtful = _FREE | _MAKING_UP if _is_round(self._right) else _MAKING_UP
         for lead in [*miscopies, *nearer][:MAX_LEADS]:
             half_mended = applied(source, lead)
             repairs: list[Edit] = []
             for edit, seen in self._tried(half_mended, self._clues.edits(half_mended), 1, repairs):
-                is_fair = edit.fault not in _MAKING_UP or self._clues.is_wanted(half_mended, edit)
+                is_fair = edit.fault not in doubtful or (
+                    self._clues.is_wanted(half_mended, edit) and not _is_round(self._right)
+                )
                 if is_fair and self._is_right(applied(half_mended, edit), seen):
                     repairs.append(edit)
             if repairs:
@@ -153,8 +158,8 @@ class Search:
 
     def _mistake_in(self, source: str, edit: Edit, seen: Seen) -> KnownMistake | None:
         """The known mistake into which the edit turns the answer, if that proves anything."""
-        # To take a term out makes the mistake of leaving it out, whatever was wrong with it.
-        if "value" not in seen or edit.fault is Fault.EXTRA:
+        # To take a term out, or to move it past its use, is to leave it out, whatever its fault.
+        if "value" not in seen or edit.fault in (Fault.EXTRA, Fault.PLACE):
             return None
         if not self._kind.has_numbers:
             name = "" if edit.fault in _FREE else judge_part(self._part, seen).mistake

@@ -1,7 +1,7 @@
 """What a kind of answer must be able to do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -81,6 +81,10 @@ class Kind(ABC, Generic[Definition, Ask, OwnPart, OwnSeen]):
     def narrowed(self, part: OwnPart, value: Any) -> tuple[OwnPart, Any, list[str]]:
         """The least of the part that shows `value` wrong, the value there, and outputs right."""
         return part, value, []
+
+    def fitting(self, part: OwnPart, seen: OwnSeen, names: Sequence[str]) -> Sequence[str]:
+        """Those of the notebook's names that could have a place in the answer."""
+        return names
 
     def likeness(self, part: OwnPart, value: Any) -> set[Any]:
         """The ways, hard to meet by chance, in which a value is like the right one."""

@@ -1,6 +1,6 @@
 """A SymPy expression or matrix, compared by its values at seeded points."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypedDict
 
 import numpy as np
@@ -72,6 +72,12 @@ class ExpressionKind(Kind[Expression, PointsAsk, ExpressionPart, ExpressionSeen]
         from cogwork.checks.probing import symbolic
 
         return {"value": symbolic.values_at(symbolic.read_expression(answer), ask["points"])}
+
+    def fitting(
+        self, part: ExpressionPart, seen: ExpressionSeen, names: Sequence[str]
+    ) -> Sequence[str]:
+        allowed = {seen["names"].get(symbol) for symbol in part["ask"]["points"]}
+        return [name for name in names if name in allowed]
 
     def likeness(self, part: ExpressionPart, value: Any) -> set[Any]:
         """Its right entries, and the symbols on which it depends rightly, in a factor or a term."""

@@ -114,7 +114,7 @@ class FunctionKind(Kind[Function, FunctionAsk, FunctionPart, Seen]):
             "right": [part["right"][at]],
             "mistakes": [{**one, "value": [one["value"][at]]} for one in part["mistakes"]],
         }
-        return narrow, [value[at]], [*compress(names, agrees.all(axis=0))]
+        return narrow, [value[at]], [*compress(names, map(all, agrees.T))]
 
     def shape(self, part: FunctionPart) -> list[list[list[int]]]:
         return [[list(np.shape(output)) for output in case] for case in part["right"]]

@@ -104,12 +104,24 @@ def _timed(source: str) -> ast.Module | str:
 
 def _feeding_lines(source: str, tree: ast.Module, name: str) -> str:
     feeds, lines = set(feeding(tree, name)), source.split("\n")
+    read = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
+    fed = [statement for statement in tree.body if not feeds.isdisjoint(ast.walk(statement))]
     kept: set[int] = set()
-    for statement in tree.body:
+    for statement in tree.body[: tree.body.index(fed[-1]) + 1] if fed else ():
         is_import = isinstance(statement, ast.Import | ast.ImportFrom)
-        if is_import or not feeds.isdisjoint(ast.walk(statement)):
+        # A step that was worked out from the same things, and then not used, may have been meant.
+        is_unused = not bound_by(statement) & read and _is_made_from(statement, fed)
+        if is_import or is_unused or statement in fed:
             kept.update(range(statement.lineno - 1, statement.end_lineno or 0))
     return "\n".join(line if at in kept else "" for at, line in enumerate(lines))
+
+
+def _is_made_from(statement: ast.stmt, others: list[ast.stmt]) -> bool:
+    """Whether it assigns a value, in which every name also stands in the `others`."""
+    if not isinstance(statement, ast.Assign):
+        return False
+    names = {node.id for one in others for node in ast.walk(one) if isinstance(node, ast.Name)}
+    return all(node.id in names for node in ast.walk(statement.value) if isinstance(node, ast.Name))
 
 
 def _names_in(code: CodeType) -> set[str]:

@@ -313,3 +313,11 @@ main(["check", {str(path)!r}])"""
             grader.kill()
     wait_until(lambda: not any(map(is_alive, family)))
     assert not alive(tag)
+
+
+def test_a_slip_that_nobody_listed_is_placed_and_costs_nothing_more(runner, worked, monkeypatch):
+    monkeypatch.setattr("cogwork.checks.judging.search.SECONDS", 60)
+    run = runner.run(worked({"02-back-drive": "J_by_hand = 0.53 + 1.2e-4 * 80**2"}))
+    verdict = run.verdicts["02-back-drive"]
+    assert verdict.mistake == "wrong number" and "at `0.53`" in verdict.message
+    assert lost(run) == ["02-back-drive"] and not in_doubt(run)

@@ -24,8 +24,8 @@ from cogwork.course.terminal import CONTROL
 
 _UNPRINTABLE = re.compile(rf"\x1b\[[\d;]*m|{CONTROL.pattern}|[\ud800-\udfff]")
 _LOOK_SECONDS = 0.3
-# A look at the limits costs more than most cells do, so none follows a cell as brief as this.
-_BRIEF_SECONDS = 0.05
+# A look at the limits costs more than most cells do, and none can be passed in less time than this.
+_BRIEF_SECONDS = 0.01
 _KILLED = (-9, 128 + 9)
 _BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
