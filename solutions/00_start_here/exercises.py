@@ -13,12 +13,44 @@ from cogwork.checks import (
     Mistake,
     Number,
     Written,
+    slips,
 )
 
 m, beta, Fr, v = sp.symbols("m beta F_r v", positive=True)
 F, vd = sp.symbols("F vdot", real=True)
 
-SPEED = 25 / 3.6
+
+def kinetic_energy(made):
+    conversions = {
+        "km/h for m/s": 1,
+        "conversion upside down": 3.6,
+        "minutes for hours": 1000 / 60,
+    }
+    speed = 25 * made.pick(conversions, 1000 / 3600)
+    squared = made.pick(
+        {"speed not squared": speed, "conversion not squared": 25 * speed}, speed**2
+    )
+    mass = made.pick({"weight for mass": 80 * 9.81}, 80)
+    return mass * squared / made.pick({"lost half": 1}, 2)
+
+
+T_RIDE, T_RIDE_MISTAKES = slips(
+    kinetic_energy,
+    {
+        "km/h for m/s": "You left the speed in km/h. The formula gives joules only if the speed is "
+        "in m/s.",
+        "conversion upside down": "You converted the wrong way. 1 km/h is a crawl, much less than "
+        "1 m/s.",
+        "conversion not squared": "You converted after squaring. The whole speed is squared, its "
+        "unit included.",
+        "lost half": "The ½ has gone missing.",
+        "speed not squared": "Energy goes with speed squared. Python writes a square as `**2`.",
+        "minutes for hours": "Your speed is in metres a minute. How many seconds are there in an "
+        "hour?",
+        "weight for mass": "There is a factor of g in your answer. Kinetic energy needs the mass, "
+        "not the weight.",
+    },
+)
 
 energy = Exercise(
     "00-energy",
@@ -31,36 +63,51 @@ energy = Exercise(
     ],
     remark="Enough to lift you and the bicycle about two and a half metres.",
     T_ride=Number(
-        80 * SPEED**2 / 2,
+        T_RIDE,
         "J",
-        mistakes=[
-            Mistake(
-                "km/h for m/s",
-                80 * 25**2 / 2,
-                "You left the speed in km/h. The formula gives joules only if the speed is in m/s.",
-            ),
-            Mistake(
-                "conversion upside down",
-                80 * (25 * 3.6) ** 2 / 2,
-                "You converted the wrong way. 1 km/h is a crawl, much less than 1 m/s.",
-            ),
-            Mistake(
-                "conversion not squared",
-                80 * 25**2 / 3.6 / 2,
-                "You converted after squaring. The whole speed is squared, its unit included.",
-            ),
-            Mistake("lost half", 80 * SPEED**2, "The speed is right, but the ½ has gone missing."),
-            Mistake(
-                "speed not squared",
-                80 * SPEED / 2,
-                "Energy goes with speed squared. Python writes a square as `**2`.",
-            ),
-        ],
+        mistakes=T_RIDE_MISTAKES,
         also=[1930, sp.Rational(156250, 81)],
     ),
 )
 
 SPEEDS = np.array([3.0, 6.0, 12.0])
+
+
+def resisting_force(made):
+    rolling = made.pick(
+        {
+            "rolling resistance left out": 0,
+            "forces opposed": -4,
+            "rolling resistance times speed": 4 * SPEEDS,
+        },
+        4,
+    )
+    beta = made.pick(
+        {"coefficient squared": 0.25**2, "a half in the drag": 0.25 / 2, "drag left out": 0}, 0.25
+    )
+    drag = beta * SPEEDS ** made.pick({"speed not squared": 1, "power for force": 3}, 2)
+    return made.pick({"sign for size": -1}, 1) * (rolling + drag)
+
+
+F_RESISTING, F_RESISTING_MISTAKES = slips(
+    resisting_force,
+    {
+        "rolling resistance left out": "The rolling resistance is missing. The tyres resist too, "
+        "at every speed.",
+        "speed not squared": "Your drag only doubles when the speed doubles. It goes with the "
+        "square.",
+        "coefficient squared": "You squared β as well. Only the speed is squared.",
+        "sign for size": "The force does point backwards, but the prompt asks for its size.",
+        "forces opposed": "Your two forces work against each other. The tyres and the air both "
+        "resist.",
+        "rolling resistance times speed": "Your rolling resistance grows with the speed. It is the "
+        "same at every speed.",
+        "a half in the drag": "Your drag is half of what it should be. Any ½ is inside β already.",
+        "drag left out": "The drag is missing. The air resists too, and more so at higher speeds.",
+        "power for force": "Your drag goes with the cube of the speed. That is its power, and not "
+        "its force.",
+    },
+)
 
 resistance = Exercise(
     "00-resistance",
@@ -73,32 +120,46 @@ resistance = Exercise(
     ],
     remark="At a jog the tyres matter most. At racing speed, nine tenths of it is air.",
     F_resisting=Array(
-        4 + 0.25 * SPEEDS**2,
+        F_RESISTING,
         "N",
-        mistakes=[
-            Mistake(
-                "rolling resistance left out",
-                0.25 * SPEEDS**2,
-                "This is the air's share. The tyres resist too, at every speed.",
-            ),
-            Mistake(
-                "speed not squared",
-                4 + 0.25 * SPEEDS,
-                "Your drag only doubles when the speed doubles. It goes with the square.",
-            ),
-            Mistake(
-                "coefficient squared",
-                4 + (0.25 * SPEEDS) ** 2,
-                "You squared β as well. Only the speed is squared.",
-            ),
-            Mistake(
-                "sign for size",
-                -4 - 0.25 * SPEEDS**2,
-                "The force does point backwards, but the prompt asks for its size.",
-            ),
-        ],
+        mistakes=F_RESISTING_MISTAKES,
         also=[[6.25, 13, 40], sp.Matrix([6.25, 13, 40])],
     ),
+)
+
+
+def steady_power(made):
+    rolling = made.pick({"rolling resistance left out": 0, "forces opposed": -Fr}, Fr)
+    drag = made.pick(
+        {
+            "drag left out": 0,
+            "lost brackets @ drag": beta * v,
+            "coefficient squared": (beta * v) ** 2,
+        },
+        beta * v**2,
+    )
+    force = made.pick({"lost sign": -1}, 1) * (rolling + drag)
+    return force * made.pick({"force for power": 1, "divide for times": 1 / v}, v)
+
+
+P_STEADY, P_STEADY_MISTAKES = slips(
+    steady_power,
+    {
+        "force for power": "You stopped at a force, in newtons. Power also depends on how fast it "
+        "moves.",
+        "rolling resistance left out": "The rolling resistance is missing. The tyres take some "
+        "power too.",
+        "forces opposed": "Your two forces work against each other. The tyres and the air both "
+        "resist.",
+        "drag left out": "The drag is missing. The air takes some power too.",
+        "lost brackets @ drag": "The air's share is short of a factor of v. The drag goes with the "
+        "square of the speed, and needs the speed once more to become a power.",
+        "coefficient squared": "You squared β as well. Only the speed is squared.",
+        "lost sign": "The sign is reversed. The rider pushes the way that the bicycle moves, and "
+        "so supplies power.",
+        "divide for times": "You divided the force by the speed. The same force takes more power "
+        "when it moves faster.",
+    },
 )
 
 power = Exercise(
@@ -112,27 +173,13 @@ power = Exercise(
     ],
     remark="Multiply it out, and look at the exponent of v in the air's share.",
     P_steady=Expression(
-        (Fr + beta * v**2) * v,
+        P_STEADY,
         mistakes=[
-            Mistake(
-                "force for power",
-                Fr + beta * v**2,
-                "This is the driving force, in newtons. Power also depends on how fast it moves.",
-            ),
+            *P_STEADY_MISTAKES,
             Mistake(
                 "lost brackets",
                 Fr + beta * v**3,
                 "You are adding a force to a power. Both forces act on the moving bicycle.",
-            ),
-            Mistake(
-                "lost brackets",
-                Fr * v + beta * v**2,
-                "The drag is still a force here. It needs the speed just as the other force does.",
-            ),
-            Mistake(
-                "rolling resistance left out",
-                beta * v**3,
-                "This is the power that the air takes. The tyres take some too.",
             ),
         ],
         also=[Fr * v + beta * v**3],
@@ -169,6 +216,16 @@ newton = Exercise(
                 "The picture shows three forces, and you have two.",
             ),
             Mistake(
+                "drag left out",
+                sp.Eq(m * vd, F - Fr),
+                "The air is missing from your equation. It resists as well as the tyres.",
+            ),
+            Mistake(
+                "speed not squared",
+                sp.Eq(m * vd, F - Fr - beta * v),
+                "Your drag only doubles when the speed doubles. It goes with the square.",
+            ),
+            Mistake(
                 "resistance left out",
                 sp.Eq(F, m * vd),
                 "Newton's law needs the sum of all the forces. Here F is only the one that drives.",
@@ -183,6 +240,41 @@ newton = Exercise(
     ),
 )
 
+
+def headwind_power(made):
+    def power_needed(v, wind):
+        air = v + made.pick({"wind left out": 0, "wind's sign": -wind}, wind)
+        squares = {
+            "speeds squared apart": v**2 + (air - v) ** 2,
+            "speed not squared": air,
+            "wind's drag only": wind**2,
+        }
+        force = made.pick({"rolling resistance left out": 0}, 4) + 0.25 * made.pick(squares, air**2)
+        return force * made.pick({"air speed for road speed": air, "force for power": 1}, v)
+
+    return power_needed
+
+
+POWER_NEEDED, POWER_NEEDED_MISTAKES = slips(
+    headwind_power,
+    {
+        "wind left out": "Your result does not depend on `wind`. Drag depends on the speed through "
+        "the air.",
+        "wind's sign": "Your wind is behind you. A headwind makes the air meet you faster.",
+        "air speed for road speed": "By this, standing still in a wind would take power. The "
+        "driving force moves only as fast as the bicycle does.",
+        "speeds squared apart": "The air meets you at one speed. Find that first, and then square "
+        "it.",
+        "force for power": "You stopped at the driving force. One more step makes it a power.",
+        "speed not squared": "Your drag only doubles when the air's speed doubles. It goes with "
+        "the square.",
+        "wind's drag only": "By this there is no drag on a calm day. Your own speed counts as well "
+        "as the wind's.",
+        "rolling resistance left out": "The rolling resistance is missing. The tyres resist in any "
+        "wind.",
+    },
+)
+
 headwind = Exercise(
     "00-headwind",
     nudge=[
@@ -195,38 +287,11 @@ headwind = Exercise(
     ],
     remark="At 8 m/s, a breeze of 4 m/s doubles the power that you need.",
     power_needed=Function(
-        lambda v, wind: (4 + 0.25 * (v + wind) ** 2) * v,
+        POWER_NEEDED,
         inputs=[(8.0, 0.0), (6.0, 3.0)],
         unseen=[(4.5, 7.2), (11.3, 1.6)],
         unit="W",
-        mistakes=[
-            Mistake(
-                "wind left out",
-                lambda v, wind: (4 + 0.25 * v**2) * v,
-                "Right on a calm day, but you never use `wind`.",
-            ),
-            Mistake(
-                "wind's sign",
-                lambda v, wind: (4 + 0.25 * (v - wind) ** 2) * v,
-                "Your wind is behind you. A headwind makes the air meet you faster.",
-            ),
-            Mistake(
-                "air speed for road speed",
-                lambda v, wind: (4 + 0.25 * (v + wind) ** 2) * (v + wind),
-                "By this, standing still in a wind would take power. The driving force moves "
-                "only as fast as the bicycle does.",
-            ),
-            Mistake(
-                "speeds squared apart",
-                lambda v, wind: (4 + 0.25 * (v**2 + wind**2)) * v,
-                "The air meets you at one speed. Find that first, and then square it.",
-            ),
-            Mistake(
-                "force for power",
-                lambda v, wind: 4 + 0.25 * (v + wind) ** 2,
-                "This is the driving force. One more step makes it a power.",
-            ),
-        ],
+        mistakes=POWER_NEEDED_MISTAKES,
         also=[lambda v, wind: 4 * v + v * (v + wind) * (v + wind) / 4],
     ),
 )

@@ -4,13 +4,54 @@ from math import pi
 
 import sympy as sp
 
-from cogwork.checks import Choice, Equation, Exercise, Expression, Function, Mistake, Number
+from cogwork.checks import Choice, Equation, Exercise, Expression, Function, Mistake, Number, slips
 from cogwork.drives import cascade
 
 n, c0, e1, e2 = sp.symbols("n c_0 e_1 e_2", real=True)
 q1, qd1, qd2 = sp.symbols("q_1 qdot_1 qdot_2", real=True)
 dq1 = sp.Symbol(r"\delta q_1", real=True)
 N1, N2, r, l2, l3 = sp.symbols("N_1 N_2 r ell_2 ell_3", positive=True)
+
+
+def shaft_power(made):
+    conversions = {
+        "rpm for rad/s": 1,
+        "lost 2π": 1 / 60,
+        "minutes for seconds": 2 * pi,
+        "half a turn": pi / 60,
+    }
+    speed = 1200 * made.pick(conversions, 2 * pi / 60)
+    return made.pick({"lost sign": -2.5}, 2.5) * speed
+
+
+P1_JACK, P1_JACK_MISTAKES = slips(
+    shaft_power,
+    {
+        "rpm for rad/s": "Torque times rpm is not watts. Use rad/s.",
+        "lost 2π": "Your speed is in turns a second. How many radians are there in a turn?",
+        "minutes for seconds": "Your speed is in radians a minute. A watt is a joule a second.",
+        "lost sign": "The motor pushes the way that the shaft turns. Does power go in or come out?",
+        "half a turn": "Your power is half of what it should be. A turn is 2π radians, and a power "
+        "has no ½ in it.",
+    },
+)
+
+
+def pad_power(made):
+    force = made.pick({"delivered for inward effort": 6000}, -6000)
+    return force * made.pick({"mm for m": 20, "cm for mm": 0.20}, 0.020)
+
+
+P2_JACK, P2_JACK_MISTAKES = slips(
+    pad_power,
+    {
+        "delivered for inward effort": "Your sign is that of the power that the car receives. We "
+        "count power into the jack, and the car pushes against the motion.",
+        "mm for m": "The speed is in mm/s. Watts need m/s.",
+        "cm for mm": "Your power is ten times too large. How many millimetres are there in a "
+        "metre?",
+    },
+)
 
 port_power = Exercise(
     "01-port-power",
@@ -24,39 +65,12 @@ port_power = Exercise(
         "negative.",
     ],
     remark="Less comes out than goes in. This jack is not ideal: the rest warms its screw.",
-    P1_jack=Number(
-        2.5 * 1200 * 2 * pi / 60,
-        "W",
-        mistakes=[
-            Mistake("rpm for rad/s", 2.5 * 1200, "Torque times rpm is not watts. Use rad/s."),
-            Mistake(
-                "lost 2π",
-                2.5 * 1200 / 60,
-                "Your speed is in turns a second. How many radians are there in a turn?",
-            ),
-            Mistake(
-                "minutes for seconds",
-                2.5 * 1200 * 2 * pi,
-                "This is the work done in a minute. A watt is a joule a second.",
-            ),
-            Mistake(
-                "lost sign",
-                -2.5 * 1200 * 2 * pi / 60,
-                "The motor pushes the way that the shaft turns. Does power go in or come out?",
-            ),
-        ],
-    ),
+    P1_jack=Number(P1_JACK, "W", mistakes=P1_JACK_MISTAKES),
     P2_jack=Number(
-        -6000 * 0.020,
+        P2_JACK,
         "W",
         mistakes=[
-            Mistake(
-                "delivered for inward effort",
-                6000 * 0.020,
-                "This is the power that the car receives. We count power into the jack, and the "
-                "car pushes against the motion.",
-            ),
-            Mistake("mm for m", -6000 * 20, "The speed is in mm/s. Watts need m/s."),
+            *P2_JACK_MISTAKES,
             Mistake(
                 "losses ignored",
                 -2.5 * 1200 * 2 * pi / 60,
@@ -64,6 +78,31 @@ port_power = Exercise(
             ),
         ],
     ),
+)
+
+
+def measured_ratio(made):
+    changes = {
+        "offset dropped": (-4.25, 2.0),
+        "first reading only": (1.0, 0.5),
+        "readings added": (-4.25 + 1.0, 2.0 + 0.5),
+    }
+    at_1, at_2 = made.pick(changes, (-4.25 - 1.0, 2.0 - 0.5))
+    ratio = made.pick({"ratio upside down": at_2 / at_1}, at_1 / at_2)
+    return made.pick({"lost sign": -ratio}, ratio)
+
+
+N_MEASURED, N_MEASURED_MISTAKES = slips(
+    measured_ratio,
+    {
+        "lost sign": "One angle fell while the other rose. The ratio has to say so.",
+        "ratio upside down": "n is the motion of port 1 for each unit of motion of port 2.",
+        "offset dropped": "q₁/q₂ is the ratio only if the zeros agree. Compare the changes in the "
+        "angles.",
+        "first reading only": "One reading cannot tell the ratio from the offset. Use both.",
+        "readings added": "Adding the two readings doubles the offset. Subtract them to be rid of "
+        "it.",
+    },
 )
 
 two_readings = Exercise(
@@ -76,31 +115,7 @@ two_readings = Exercise(
         "n = −2 and c₀ = 7.",
     ],
     remark="Two readings fix the box's motion for good.",
-    n_measured=Number(
-        (-4.25 - 1.0) / (2.0 - 0.5),
-        mistakes=[
-            Mistake(
-                "lost sign",
-                5.25 / 1.5,
-                "One angle fell while the other rose. The ratio has to say so.",
-            ),
-            Mistake(
-                "ratio upside down",
-                1.5 / -5.25,
-                "n is the motion of port 1 for each unit of motion of port 2.",
-            ),
-            Mistake(
-                "offset dropped",
-                -4.25 / 2.0,
-                "q₁/q₂ is the ratio only if the zeros agree. Compare the changes in the angles.",
-            ),
-            Mistake(
-                "first reading only",
-                1.0 / 0.5,
-                "One reading cannot tell the ratio from the offset. Use both.",
-            ),
-        ],
-    ),
+    n_measured=Number(N_MEASURED, mistakes=N_MEASURED_MISTAKES),
     c0_measured=Number(
         1.0 + 3.5 * 0.5,
         "rad",
@@ -120,6 +135,26 @@ two_readings = Exercise(
     ),
 )
 
+
+def mesh_power(made):
+    ratio = made.pick({"ratio upside down": N2 / N1, "ratio left out": 1}, N1 / N2)
+    speed_2 = made.pick({"lost sign": 1}, -1) * ratio * qd1
+    return made.pick({"port 1 left out": 0}, e1 * qd1) + e2 * speed_2
+
+
+P_MESH, P_MESH_MISTAKES = slips(
+    mesh_power,
+    {
+        "lost sign": "The two inward powers add, but the gears turn opposite ways. Keep the minus "
+        "that the constraint gives you.",
+        "ratio upside down": "In your sum the gear with more teeth turns faster. Solve for q̇₂ "
+        "again.",
+        "port 1 left out": "The power into port 1 is missing. The total has a term for each port.",
+        "ratio left out": "Your two gears turn equally fast. The constraint brings the numbers of "
+        "teeth with it.",
+    },
+)
+
 power_balance = Exercise(
     "01-power-balance",
     nudge=[
@@ -133,25 +168,8 @@ power_balance = Exercise(
     ],
     remark="The two inward torques have the same sign, and the bigger gear has the bigger one.",
     P_mesh=Expression(
-        (e1 - e2 * N1 / N2) * qd1,
-        mistakes=[
-            Mistake(
-                "lost sign",
-                (e1 + e2 * N1 / N2) * qd1,
-                "The two inward powers add, but the gears turn opposite ways. Keep the minus "
-                "that the constraint gives you.",
-            ),
-            Mistake(
-                "ratio upside down",
-                (e1 - e2 * N2 / N1) * qd1,
-                "In your sum the gear with more teeth turns faster. Solve for q̇₂ again.",
-            ),
-            Mistake(
-                "port 1 left out",
-                -e2 * N1 / N2 * qd1,
-                "This is the power into port 2 alone. The total has a term for each port.",
-            ),
-        ],
+        P_MESH,
+        mistakes=P_MESH_MISTAKES,
         also=[e1 * qd1 + e2 * (-N1 * qd1 / N2)],
     ),
     mesh_law=Equation(
@@ -221,6 +239,48 @@ every_motion = Exercise(
     ),
 )
 
+
+def handle_torque(made):
+    ratio = made.pick(
+        {"times for divide": 1 / -8, "n² for n": -(8**2), "effort not crossed": -1}, -8
+    )
+    e2 = made.pick({"lost sign": 240}, -240)
+    return -e2 / ratio
+
+
+E1_HANDLE, E1_HANDLE_MISTAKES = slips(
+    handle_torque,
+    {
+        "lost sign": "There is a minus in the law, one in n and one in e₂. The direction of the "
+        "motion does not come into it.",
+        "times for divide": "This winch would make the job harder. The fast port has the smaller "
+        "effort.",
+        "n² for n": "An effort meets the ratio only once.",
+        "effort not crossed": "Your torque has not met the ratio. The handle and the drum carry "
+        "torques of different sizes.",
+    },
+)
+
+
+def handle_power(made):
+    torque = made.pick({"gears that gain power": -240}, -30)
+    speed = -0.5 * made.pick({"load's speed for motor's": 1, "divide for times": 1 / -8}, -8)
+    return made.pick({"lost sign": -1}, 1) * torque * speed
+
+
+P1_HANDLE, P1_HANDLE_MISTAKES = slips(
+    handle_power,
+    {
+        "lost sign": "The boat is losing height, and the box can keep none of that energy. Which "
+        "way does it cross port 1?",
+        "load's speed for motor's": "Your speed is the drum's. The torque and the speed must both "
+        "be port 1's.",
+        "gears that gain power": "Your torque is the drum's. Gears multiply torque, never power.",
+        "divide for times": "Your power has shrunk by n² on its way through the box. The handle "
+        "turns faster than the drum: q̇₁ = n q̇₂.",
+    },
+)
+
 lowering = Exercise(
     "01-lowering",
     nudge=[
@@ -233,47 +293,71 @@ lowering = Exercise(
         "instead?",
     ],
     remark="You push just as you would to lift, but the boat does the work and your arm takes it.",
-    e1_handle=Number(
-        240 / -8,
-        "N*m",
-        mistakes=[
-            Mistake(
-                "lost sign",
-                240 / 8,
-                "There is a minus in the law, one in n and one in e₂. The direction of the "
-                "motion does not come into it.",
-            ),
-            Mistake(
-                "times for divide",
-                240 * -8,
-                "This winch would make the job harder. The fast port has the smaller effort.",
-            ),
-            Mistake("n² for n", 240 / -64, "An effort meets the ratio only once."),
-        ],
-    ),
-    P1_handle=Number(
-        240 / -8 * (-8 * -0.5),
-        "W",
-        mistakes=[
-            Mistake(
-                "lost sign",
-                120,
-                "The boat is losing height, and the box can keep none of that energy. Which way "
-                "does it cross port 1?",
-            ),
-            Mistake(
-                "load's speed for motor's",
-                240 / -8 * -0.5,
-                "You paired the handle's torque with the drum's speed. Both must be port 1's.",
-            ),
-            Mistake(
-                "gears that gain power",
-                -240 * (-8 * -0.5),
-                "You paired the drum's torque with the handle's speed. Gears multiply torque, "
-                "never power.",
-            ),
-        ],
-    ),
+    e1_handle=Number(E1_HANDLE, "N*m", mistakes=E1_HANDLE_MISTAKES),
+    P1_handle=Number(P1_HANDLE, "W", mistakes=P1_HANDLE_MISTAKES),
+)
+
+
+def yoke_shift(made):
+    slopes = {"position for derivative": sp.sin(q1), "constant ratio assumed": 1}
+    slope = made.pick({"derivative's sign": -1}, 1) * r * made.pick(slopes, sp.cos(q1))
+    return slope * made.pick({"displacement left out": 1}, dq1)
+
+
+DQ2_YOKE, DQ2_YOKE_MISTAKES = slips(
+    yoke_shift,
+    {
+        "position for derivative": "r sin q₁ is where the yoke is. You need how fast that changes "
+        "with q₁.",
+        "displacement left out": "You give the travel for each radian. The crank turns by only "
+        "δq₁.",
+        "constant ratio assumed": "You follow the pin round its circle. Only part of that motion "
+        "is upwards.",
+        "derivative's sign": "The sign is reversed. At q₁ = 0, does a small positive turn raise "
+        "the yoke or lower it?",
+    },
+)
+
+
+def yoke_work(made):
+    at_crank = made.pick({"port 1 left out": 0}, e1) * made.pick({"displacement left out": 1}, dq1)
+    at_slider = made.pick(
+        {"delivered for inward effort": -e2, "port 2 left out": 0}, e2
+    ) * yoke_shift(made)
+    return at_crank + at_slider
+
+
+DW_YOKE, DW_YOKE_MISTAKES = slips(
+    yoke_work,
+    {
+        "delivered for inward effort": "Both efforts act on the mechanism, along their own arrows, "
+        "so their works add.",
+        "port 1 left out": "The torque on the crank does work as well.",
+        "port 2 left out": "The force on the slider does work as well.",
+        "position for derivative": "The slider's force works through its small shift δq₂, and you "
+        "have its height there.",
+        "displacement left out": "You give the work for each radian. The crank turns by only δq₁.",
+    },
+)
+
+
+def yoke_torque(made):
+    slope = r * made.pick(
+        {"position for derivative": sp.sin(q1), "constant ratio assumed": 1}, sp.cos(q1)
+    )
+    return made.pick({"lost sign": e2}, -e2) * made.pick({"ratio upside down": 1 / slope}, slope)
+
+
+E1_YOKE, E1_YOKE_MISTAKES = slips(
+    yoke_torque,
+    {
+        "lost sign": "The two works must cancel, not be equal. Set their sum to zero.",
+        "ratio upside down": "Look at the units: a force divided by a length is not a torque.",
+        "position for derivative": "r sin q₁ is where the yoke is. The torque depends on how fast "
+        "that changes with q₁.",
+        "constant ratio assumed": "Your torque is the same at every angle. The force's arm changes "
+        "as the crank turns.",
+    },
 )
 
 virtual_work = Exercise(
@@ -288,56 +372,28 @@ virtual_work = Exercise(
     ],
     remark="At the top of the stroke the crank holds any force with no torque at all.",
     dq2_yoke=Expression(
-        r * sp.cos(q1) * dq1,
-        mistakes=[
-            Mistake(
-                "position for derivative",
-                r * sp.sin(q1) * dq1,
-                "r sin q₁ is where the yoke is. You need how fast that changes with q₁.",
-            ),
-            Mistake(
-                "displacement left out",
-                r * sp.cos(q1),
-                "This is the travel for each radian. The crank turns by only δq₁.",
-            ),
-            Mistake(
-                "constant ratio assumed",
-                r * dq1,
-                "This is how far the pin goes round its circle. Only part of that is upwards.",
-            ),
-        ],
+        DQ2_YOKE,
+        mistakes=DQ2_YOKE_MISTAKES,
         also=[sp.diff(r * sp.sin(q1), q1) * dq1],
     ),
-    dW_yoke=Expression(
-        (e1 + e2 * r * sp.cos(q1)) * dq1,
-        mistakes=[
-            Mistake(
-                "delivered for inward effort",
-                (e1 - e2 * r * sp.cos(q1)) * dq1,
-                "Both efforts act on the mechanism, along their own arrows, so their works add.",
-            ),
-            Mistake(
-                "port 1 left out",
-                e2 * r * sp.cos(q1) * dq1,
-                "The torque on the crank does work as well.",
-            ),
-        ],
-    ),
-    e1_yoke=Expression(
-        -e2 * r * sp.cos(q1),
-        mistakes=[
-            Mistake(
-                "lost sign",
-                e2 * r * sp.cos(q1),
-                "The two works must cancel, not be equal. Set their sum to zero.",
-            ),
-            Mistake(
-                "ratio upside down",
-                -e2 / (r * sp.cos(q1)),
-                "Look at the units: a force divided by a length is not a torque.",
-            ),
-        ],
-    ),
+    dW_yoke=Expression(DW_YOKE, mistakes=DW_YOKE_MISTAKES),
+    e1_yoke=Expression(E1_YOKE, mistakes=E1_YOKE_MISTAKES),
+)
+
+
+def converse_power(made):
+    ratio = made.pick({"ratio upside down": 1 / n}, n)
+    effort_2 = made.pick({"lost sign": 1}, -1) * ratio * e1
+    return made.pick({"port 1 left out": 0}, e1 * qd1) + effort_2 * qd2
+
+
+P_CONVERSE, P_CONVERSE_MISTAKES = slips(
+    converse_power,
+    {
+        "lost sign": "The powers add, and the effort law brings a minus with it.",
+        "ratio upside down": "You divided e₁ by n to get e₂. Read the effort law again.",
+        "port 1 left out": "The power into port 1 is missing. The total has a term for each port.",
+    },
 )
 
 converse = Exercise(
@@ -352,18 +408,9 @@ converse = Exercise(
     ],
     remark="A lossless box that multiplies effort must pay for it in motion.",
     P_converse=Expression(
-        e1 * (qd1 - n * qd2),
+        P_CONVERSE,
         mistakes=[
-            Mistake(
-                "lost sign",
-                e1 * (qd1 + n * qd2),
-                "The powers add, and the effort law brings a minus with it.",
-            ),
-            Mistake(
-                "ratio upside down",
-                e1 * (qd1 - qd2 / n),
-                "You put −e₁/n for e₂. Read the effort law again.",
-            ),
+            *P_CONVERSE_MISTAKES,
             Mistake(
                 "conclusion assumed",
                 sp.Integer(0),
@@ -395,6 +442,23 @@ converse = Exercise(
         ],
         also=[sp.Eq(qd2, qd1 / n)],
     ),
+)
+
+
+def swapped_offset(made):
+    offset = made.pick({"offset's sign": c0}, -c0)
+    return offset / made.pick({"offset not scaled": 1, "times for divide": 1 / n}, n)
+
+
+C0_SWAPPED, C0_SWAPPED_MISTAKES = slips(
+    swapped_offset,
+    {
+        "offset's sign": "c₀ has to cross the equals sign.",
+        "offset not scaled": "The new offset is measured at the other shaft. Divide the whole "
+        "equation.",
+        "times for divide": "You multiplied the offset by n. To leave q₂ alone, divide the whole "
+        "equation by it.",
+    },
 )
 
 reversal = Exercise(
@@ -437,23 +501,50 @@ reversal = Exercise(
             ),
         ],
     ),
-    c0_swapped=Expression(
-        -c0 / n,
-        mistakes=[
-            Mistake("offset's sign", c0 / n, "c₀ has to cross the equals sign."),
-            Mistake(
-                "offset not scaled",
-                -c0,
-                "The new offset is measured at the other shaft. Divide the whole equation.",
-            ),
-        ],
-    ),
+    c0_swapped=Expression(C0_SWAPPED, mistakes=C0_SWAPPED_MISTAKES),
 )
 
 
-def two_stages(na, ca, nb, cb, e1):
-    return na * nb, na * cb + ca, -na * nb * e1
+def cascaded(made):
+    def two_stages(na, ca, nb, cb, e1):
+        n = made.pick({"ratios added": na + nb, "one stage upside down": na / nb}, na * nb)
+        offsets = {
+            "offsets added": ca + cb,
+            "stages swapped": nb * ca + cb,
+            "offset through both stages": n * cb + ca,
+            "offset divided": cb / na + ca,
+            "offset dropped": na * cb,
+        }
+        gain = made.pick({"divide for times": 1 / n, "n² for n": n**2, "stage left out": nb}, n)
+        sign = made.pick({"delivered for inward effort": 1}, -1)
+        return n, made.pick(offsets, na * cb + ca), sign * gain * e1
 
+    return two_stages
+
+
+TWO_STAGES, TWO_STAGES_MISTAKES = slips(
+    cascaded,
+    {
+        "ratios added": "The second stage slows a motion that the first has slowed already. "
+        "Substitute one constraint into the other.",
+        "offsets added": "`cb` is measured on the middle shaft. It has to cross stage a to reach "
+        "port 1.",
+        "stages swapped": "You scaled the wrong offset. `ca` is at port 1 already.",
+        "delivered for inward effort": "Each stage brings a minus, and so does the joint: stage b "
+        "receives the opposite of the effort on stage a.",
+        "divide for times": "Your slow end has the smaller effort, so power is going missing.",
+        "one stage upside down": "You divide one ratio by the other. Both are defined the same way "
+        "round, from port 1's side.",
+        "offset through both stages": "`cb` is measured on the middle shaft, so it has only stage "
+        "a to cross.",
+        "offset divided": "You divide `cb` by a ratio. Put the second constraint into the first, "
+        "and multiply out.",
+        "offset dropped": "Your offset does not depend on `ca`. Stage a has an offset of its own.",
+        "n² for n": "An effort meets each ratio only once.",
+        "stage left out": "Your effort crosses stage b alone. It starts at port 1, and has stage a "
+        "to cross first.",
+    },
+)
 
 two_in_cascade = Exercise(
     "01-cascade",
@@ -468,40 +559,16 @@ two_in_cascade = Exercise(
     ],
     remark="Two ideal transformers make one, with the same effort law as ever.",
     two_stages=Function(
-        two_stages,
-        inputs=[(3.0, 0.0, 5.0, 0.0, 2.0), (-4.0, 0.3, 2.5, 0.7, 1.5)],
+        TWO_STAGES,
+        inputs=[
+            (3.0, 0.0, 5.0, 0.0, 2.0),
+            (-4.0, 0.3, 2.5, 0.7, 1.5),
+            (1.5, -0.8, -6.0, -0.2, -2.5),
+        ],
         unseen=[(-6.0, -1.1, -0.4, 0.9, -3.0), (0.2, 2.0, -7.0, -0.6, 11.0)],
         returns=["n", "c0", "e2"],
         forbid=[cascade],
-        mistakes=[
-            Mistake(
-                "ratios added",
-                lambda na, ca, nb, cb, e1: (na + nb, na * cb + ca, -(na + nb) * e1),
-                "The second stage slows a motion that the first has slowed already. Substitute "
-                "one constraint into the other.",
-            ),
-            Mistake(
-                "offsets added",
-                lambda na, ca, nb, cb, e1: (na * nb, ca + cb, -na * nb * e1),
-                "`cb` is measured on the middle shaft. It has to cross stage a to reach port 1.",
-            ),
-            Mistake(
-                "stages swapped",
-                lambda na, ca, nb, cb, e1: (na * nb, nb * ca + cb, -na * nb * e1),
-                "You scaled the wrong offset. `ca` is at port 1 already.",
-            ),
-            Mistake(
-                "delivered for inward effort",
-                lambda na, ca, nb, cb, e1: (na * nb, na * cb + ca, na * nb * e1),
-                "Each stage brings a minus, and so does the joint: stage b receives the "
-                "opposite of the effort on stage a.",
-            ),
-            Mistake(
-                "divide for times",
-                lambda na, ca, nb, cb, e1: (na * nb, na * cb + ca, -e1 / (na * nb)),
-                "Your slow end has the smaller effort, so power is going missing.",
-            ),
-        ],
+        mistakes=TWO_STAGES_MISTAKES,
         also=[lambda na, ca, nb, cb, e1: [nb * na, ca + cb * na, -nb * (na * e1)]],
     ),
 )
@@ -509,33 +576,29 @@ two_in_cascade = Exercise(
 
 def share(near, far):
     """The force at the end that is `near` from port 1."""
-    return Expression(
-        -e1 * far / (near + far),
-        mistakes=[
-            Mistake(
-                "arms swapped",
-                -e1 * near / (near + far),
-                "Slide port 1 right up to this end. Which end should then carry all the force?",
-            ),
-            Mistake(
-                "delivered for inward effort",
-                e1 * far / (near + far),
-                "If all three forces push upwards, the beam flies away. The works must cancel.",
-            ),
-            Mistake(
-                "equal shares",
-                -e1 / 2,
-                "This is right only if port 1 is in the middle. Raise one end and hold the "
-                "other: how far does port 1 rise?",
-            ),
-            Mistake(
-                "pivot at port 1",
-                -e1 * far / near,
-                "When only this end moves, the beam turns about the other end, not about port 1.",
-            ),
-        ],
-        also=[-e1 * (1 - near / (near + far))],
+
+    def force(made):
+        arm = made.pick({"arms swapped": near}, far)
+        span = made.pick({"pivot at port 1": near + far - arm}, near + far)
+        parts = {"equal shares": sp.S.Half, "ratio upside down": span / arm}
+        return made.pick({"delivered for inward effort": e1}, -e1) * made.pick(parts, arm / span)
+
+    right, mistakes = slips(
+        force,
+        {
+            "arms swapped": "Slide port 1 right up to this end. Which end should then carry all "
+            "the force?",
+            "delivered for inward effort": "If all three forces push upwards, the beam flies away. "
+            "The works must cancel.",
+            "equal shares": "The ends share equally only if port 1 is in the middle. Raise one end "
+            "and hold the other: how far does port 1 rise?",
+            "pivot at port 1": "When only this end moves, the beam turns about the other end, not "
+            "about port 1.",
+            "ratio upside down": "Your end carries more than the whole force. It moves further "
+            "than port 1 does, so its force is the smaller.",
+        },
     )
+    return Expression(right, mistakes=mistakes, also=[-e1 * (1 - near / (near + far))])
 
 
 three_ports = Exercise(

@@ -2,12 +2,50 @@
 
 import sympy as sp
 
-from cogwork.checks import Equation, Exercise, Expression, Function, Mistake, Number, Written
+from cogwork.checks import Equation, Exercise, Expression, Function, Mistake, Number, Written, slips
 from cogwork.drives import reflect
 
 n, c0, e1, e2 = sp.symbols("n c_0 e_1 e_2", real=True)
 q1, q2, qd1, qd2 = sp.symbols("q_1 q_2 qdot_1 qdot_2", real=True)
 bL, kL, bm, km, beta = sp.symbols("b_L k_L b_m k_m beta", positive=True)
+
+
+def flywheel_effort(made):
+    needed = 2.5 * 3 / made.pick({"ratio used at port 2": 4, "inertia reflected": 4**2}, 1)
+    return made.pick({"delivered for inward effort": needed}, -needed)
+
+
+E2_FLYWHEEL, E2_FLYWHEEL_MISTAKES = slips(
+    flywheel_effort,
+    {
+        "delivered for inward effort": "Your sign is that of the torque delivered to the flywheel. "
+        "e₂ is the flywheel pushing back on the gearbox.",
+        "ratio used at port 2": "The ratio has no place here yet. Both the flywheel and e₂ belong "
+        "to port 2.",
+        "inertia reflected": "You divided by n², but nothing crosses the gearbox yet. Both the "
+        "flywheel and e₂ belong to port 2.",
+    },
+)
+
+
+def motor_effort(made):
+    ratio = made.pick(
+        {"times for divide": 1 / -4, "n² for n": -(4**2), "effort not crossed": -1}, -4
+    )
+    return made.pick({"lost sign": -1}, 1) * 2.5 * 3 / ratio
+
+
+E1_FLYWHEEL, E1_FLYWHEEL_MISTAKES = slips(
+    motor_effort,
+    {
+        "lost sign": "Count the minus signs: one in e₂ = −n e₁, one in n, and one in e₂ itself.",
+        "times for divide": "You multiplied by n. The fast shaft of a reduction carries the "
+        "smaller torque.",
+        "n² for n": "You divided by the ratio twice. An effort crosses the gearbox once.",
+        "effort not crossed": "Your torque has not met the ratio. The two ports carry torques of "
+        "different sizes.",
+    },
+)
 
 push_back = Exercise(
     "02-push-back",
@@ -20,44 +58,8 @@ push_back = Exercise(
         "e₂ = −12 N·m and e₁ = +6 N·m.",
     ],
     remark="This pair reverses, so the motor pushes backwards to speed the flywheel forwards.",
-    e2_flywheel=Number(
-        -2.5 * 3,
-        "N*m",
-        mistakes=[
-            Mistake(
-                "delivered for inward effort",
-                2.5 * 3,
-                "This is the torque delivered to the flywheel. e₂ is the flywheel pushing back on "
-                "the gearbox.",
-            ),
-            Mistake(
-                "ratio used at port 2",
-                -2.5 * 3 / 4,
-                "The ratio has no place here yet. Both the flywheel and e₂ belong to port 2.",
-            ),
-        ],
-    ),
-    e1_flywheel=Number(
-        2.5 * 3 / -4,
-        "N*m",
-        mistakes=[
-            Mistake(
-                "lost sign",
-                2.5 * 3 / 4,
-                "Count the minus signs: one in e₂ = −n e₁, one in n, and one in e₂ itself.",
-            ),
-            Mistake(
-                "times for divide",
-                2.5 * 3 * -4,
-                "You multiplied by n. The fast shaft of a reduction carries the smaller torque.",
-            ),
-            Mistake(
-                "n² for n",
-                2.5 * 3 / -16,
-                "You divided by the ratio twice. An effort crosses the gearbox once.",
-            ),
-        ],
-    ),
+    e2_flywheel=Number(E2_FLYWHEEL, "N*m", mistakes=E2_FLYWHEEL_MISTAKES),
+    e1_flywheel=Number(E1_FLYWHEEL, "N*m", mistakes=E1_FLYWHEEL_MISTAKES),
 )
 
 substitution = Exercise(
@@ -132,6 +134,80 @@ TIMES_FOR_DIVIDE = (
     "times as far as port 2."
 )
 
+
+def squared_at_1(motion, made):
+    """The square of port 1's motion, from that of port 2."""
+    ratio = made.pick({"ratio upside down": 1 / n, "motion not crossed": 1}, n)
+    return ratio ** made.pick({"n for n²": 1}, 2) * motion**2
+
+
+def damper_power(made):
+    return bm * squared_at_1(qd2, made) / made.pick({"a half in the power": 2}, 1)
+
+
+P_DAMPER, P_DAMPER_MISTAKES = slips(
+    damper_power,
+    {
+        "ratio upside down": TIMES_FOR_DIVIDE,
+        "a half in the power": "A damper's power is effort times velocity. The ½ belongs to stored "
+        "energies.",
+        "n for n²": "The whole velocity is squared, n included.",
+        "motion not crossed": "The ratio is missing. The damper sits on port 1, and moves at port "
+        "1's speed.",
+    },
+)
+
+
+def spring_energy(made):
+    return km * squared_at_1(q2, made) / made.pick({"lost half": 1}, 2)
+
+
+U_SPRING, U_SPRING_MISTAKES = slips(
+    spring_energy,
+    {
+        "ratio upside down": TIMES_FOR_DIVIDE,
+        "lost half": "A spring's effort grows from zero as it winds, so it stores half of effort "
+        "times displacement.",
+        "n for n²": "The whole twist is squared, n included.",
+        "motion not crossed": "The ratio is missing. The spring sits on port 1, and is wound by "
+        "port 1's angle.",
+    },
+)
+
+
+def gain_to_2(made):
+    return made.pick({"divide for times": 1 / n}, n) ** made.pick({"n for n²": 1}, 2)
+
+
+def damping_at_2(made):
+    return bm * gain_to_2(made) * made.pick({"doubled damping": 2}, 1)
+
+
+B_AT_2, B_AT_2_MISTAKES = slips(
+    damping_at_2,
+    {
+        "divide for times": TIMES_FOR_DIVIDE,
+        "doubled damping": "The power is b q̇², with no ½ to undo when you read off b.",
+        "n for n²": "The ratio is in your answer only once. The power goes with the velocity "
+        "squared.",
+    },
+)
+
+
+def stiffness_at_2(made):
+    return km * gain_to_2(made) / made.pick({"half left in": 2}, 1)
+
+
+K_AT_2, K_AT_2_MISTAKES = slips(
+    stiffness_at_2,
+    {
+        "divide for times": TIMES_FOR_DIVIDE,
+        "half left in": "The ½ is part of the formula ½ k q², and not part of the stiffness.",
+        "n for n²": "The ratio is in your answer only once. The energy goes with the twist "
+        "squared.",
+    },
+)
+
 by_energy = Exercise(
     "02-by-energy",
     nudge=[
@@ -143,53 +219,32 @@ by_energy = Exercise(
         "`U_spring` should be 72. Your parts on port 2 must give the same two numbers.",
     ],
     remark="Towards the slow side, everything is multiplied.",
-    P_damper=Expression(
-        bm * (n * qd2) ** 2,
-        mistakes=[
-            Mistake("ratio upside down", bm * (qd2 / n) ** 2, TIMES_FOR_DIVIDE),
-            Mistake(
-                "a half in the power",
-                bm * (n * qd2) ** 2 / 2,
-                "A damper's power is effort times velocity. The ½ belongs to stored energies.",
-            ),
-            Mistake("n for n²", bm * n * qd2**2, "The whole velocity is squared, n included."),
-        ],
-    ),
-    U_spring=Expression(
-        km * (n * q2) ** 2 / 2,
-        mistakes=[
-            Mistake("ratio upside down", km * (q2 / n) ** 2 / 2, TIMES_FOR_DIVIDE),
-            Mistake(
-                "lost half",
-                km * (n * q2) ** 2,
-                "A spring's effort grows from zero as it winds, so it stores half of effort times "
-                "displacement.",
-            ),
-            Mistake("n for n²", km * n * q2**2 / 2, "The whole twist is squared, n included."),
-        ],
-    ),
-    b_at_2=Expression(
-        bm * n**2,
-        mistakes=[
-            Mistake("divide for times", bm / n**2, TIMES_FOR_DIVIDE),
-            Mistake(
-                "doubled damping",
-                2 * bm * n**2,
-                "The power is b q̇², with no ½ to undo when you read off b.",
-            ),
-        ],
-    ),
-    k_at_2=Expression(
-        km * n**2,
-        mistakes=[
-            Mistake("divide for times", km / n**2, TIMES_FOR_DIVIDE),
-            Mistake(
-                "half left in",
-                km * n**2 / 2,
-                "The ½ is part of the formula ½ k q², and not part of the stiffness.",
-            ),
-        ],
-    ),
+    P_damper=Expression(P_DAMPER, mistakes=P_DAMPER_MISTAKES),
+    U_spring=Expression(U_SPRING, mistakes=U_SPRING_MISTAKES),
+    b_at_2=Expression(B_AT_2, mistakes=B_AT_2_MISTAKES),
+    k_at_2=Expression(K_AT_2, mistakes=K_AT_2_MISTAKES),
+)
+
+
+def inertia_by_hand(made):
+    square = 80 ** made.pick({"n for n²": 1}, 2)
+    gain = made.pick({"divide for times": 1 / square}, square)
+    link = made.pick({"link left out": 0, "both reflected": 0.35 * gain}, 0.35)
+    return (link + 1.2e-4 * gain) / made.pick({"wrong port": square}, 1)
+
+
+J_BY_HAND, J_BY_HAND_MISTAKES = slips(
+    inertia_by_hand,
+    {
+        "n for n²": "The ratio is in your answer only once. Energy goes with speed squared.",
+        "divide for times": "The rotor has all but vanished from your sum. It spins 80 times "
+        "faster than your hand turns the link, so it counts for more, not less.",
+        "link left out": "The link is missing. Your hand has to move it as well as the rotor.",
+        "wrong port": "You worked out what the motor feels. Your hand is on the other side of the "
+        "gearbox.",
+        "both reflected": "You reflected the link too, but it is on your side of the gearbox "
+        "already.",
+    },
 )
 
 back_drive = Exercise(
@@ -202,41 +257,54 @@ back_drive = Exercise(
         "0.7 kg·m².",
     ],
     remark="Over two thirds of what your hand feels is a rotor that would fit in your palm.",
-    J_by_hand=Number(
-        0.35 + 1.2e-4 * 80**2,
-        "kg*m**2",
-        mistakes=[
-            Mistake(
-                "n for n²",
-                0.35 + 1.2e-4 * 80,
-                "The rotor is multiplied by n only. Energy goes with speed squared.",
-            ),
-            Mistake(
-                "divide for times",
-                0.35 + 1.2e-4 / 80**2,
-                "The rotor has all but vanished from your sum. It spins 80 times faster than "
-                "your hand turns the link, so it counts for more, not less.",
-            ),
-            Mistake(
-                "link left out",
-                1.2e-4 * 80**2,
-                "This is the rotor's share. Your hand has to move the link as well.",
-            ),
-            Mistake(
-                "wrong port",
-                1.2e-4 + 0.35 / 80**2,
-                "This is what the motor feels. Your hand is on the other side of the gearbox.",
-            ),
-            Mistake(
-                "both reflected",
-                (0.35 + 1.2e-4) * 80**2,
-                "You reflected the link too, but it is on your side of the gearbox already.",
-            ),
-        ],
-    ),
+    J_by_hand=Number(J_BY_HAND, "kg*m**2", mistakes=J_BY_HAND_MISTAKES),
 )
 
-J_HOIST, N_HOIST = 0.012 + 5 / 25**2, -25
+
+def lifting_torque(made):
+    n = made.pick({"lost sign": 25}, -25)
+    rotor = made.pick({"rotor left out": 0, "rotor's sign lost": -0.012}, 0.012)
+    loads = {"load's inertia left out": 0, "n for n²": 5 / abs(n), "load not reflected": 5}
+    inertia = rotor + made.pick(loads, 5 / n**2)
+    accelerations = {"acceleration's sign lost": -2 * n, "load's acceleration for motor's": 2}
+    weights = {
+        "constant load divided by n²": 180 / n**2,
+        "weight's sign lost": -180 / n,
+        "weight left out": 0,
+        "effort not crossed": -180,
+    }
+    return inertia * made.pick(accelerations, 2 * n) + made.pick(weights, 180 / n)
+
+
+TAU_LIFT, TAU_LIFT_MISTAKES = slips(
+    lifting_torque,
+    {
+        "constant load divided by n²": "You divided the weight's torque by n². It does not depend "
+        "on the motion, so it meets the ratio only once.",
+        "lost sign": "The whole torque has the wrong sign. Which way must the motor turn to lift, "
+        "when n is negative?",
+        "weight's sign lost": "Your two terms work against each other, as if the weight helped to "
+        "lift itself. Divide its torque by n, sign included.",
+        "acceleration's sign lost": "By this answer, speeding up is easier than holding still. The "
+        "motor's acceleration has the sign of n.",
+        "load's acceleration for motor's": "You used the drum's acceleration with the inertia felt "
+        "at the motor. The motor speeds up n times as fast.",
+        "rotor left out": "The rotor is missing. The motor must speed that up too, and n times as "
+        "fast as the drum.",
+        "rotor's sign lost": "By this answer, a heavier rotor would make the lift easier. The "
+        "rotor's acceleration has the sign of n.",
+        "weight left out": "The weight is missing. The motor must hold it against gravity, as well "
+        "as speed up the inertias.",
+        "load's inertia left out": "The load's inertia is missing, or nearly so. The drum and the "
+        "weight have to speed up too, and their inertia is divided by n², no more.",
+        "n for n²": "The drum's inertia has met the ratio once too seldom. It is divided by n² "
+        "before it goes with the motor's acceleration.",
+        "load not reflected": "You added the drum's inertia straight to the rotor's, but the two "
+        "turn at different speeds.",
+        "effort not crossed": "The weight's torque is still the one at the drum. It has to cross "
+        "the gearbox too.",
+    },
+)
 
 hoist = Exercise(
     "02-hoist",
@@ -251,64 +319,36 @@ hoist = Exercise(
         "−23 N·m.",
     ],
     remark="Negative, because this gearbox reverses: the motor lifts by turning backwards.",
-    tau_lift=Number(
-        J_HOIST * N_HOIST * 2 + 180 / N_HOIST,
-        "N*m",
-        mistakes=[
-            Mistake(
-                "constant load divided by n²",
-                J_HOIST * N_HOIST * 2 + 180 / N_HOIST**2,
-                "You divided the weight's torque by n². It does not depend on the motion, so it "
-                "meets the ratio only once.",
-            ),
-            Mistake(
-                "lost sign",
-                J_HOIST * 25 * 2 + 180 / 25,
-                "The size is right. Which way must the motor turn to lift, when n is negative?",
-            ),
-            Mistake(
-                "weight's sign lost",
-                J_HOIST * N_HOIST * 2 + 180 / 25,
-                "Your two terms work against each other, as if the weight helped to lift itself. "
-                "Divide its torque by n, sign included.",
-            ),
-            Mistake(
-                "acceleration's sign lost",
-                J_HOIST * 25 * 2 + 180 / N_HOIST,
-                "By this answer, speeding up is easier than holding still. The motor's "
-                "acceleration has the sign of n.",
-            ),
-            Mistake(
-                "load's acceleration for motor's",
-                J_HOIST * 2 + 180 / N_HOIST,
-                "You used the drum's acceleration with the inertia felt at the motor. The motor "
-                "speeds up n times as fast.",
-            ),
-            Mistake(
-                "rotor left out",
-                (5 * 2 + 180) / N_HOIST,
-                "This is the torque that goes into the gearbox. The motor must also speed up its "
-                "own rotor, and n times as fast as the drum.",
-            ),
-            Mistake(
-                "rotor's sign lost",
-                0.012 * 25 * 2 + (5 * 2 + 180) / N_HOIST,
-                "By this answer, a heavier rotor would make the lift easier. The rotor's "
-                "acceleration has the sign of n.",
-            ),
-            Mistake(
-                "weight left out",
-                J_HOIST * N_HOIST * 2,
-                "This speeds up the inertias. The motor must also hold the weight against gravity.",
-            ),
-            Mistake(
-                "load's inertia left out",
-                0.012 * N_HOIST * 2 + 180 / N_HOIST,
-                "This holds the weight and speeds up the rotor. The drum and the weight have to "
-                "speed up too.",
-            ),
-        ],
-    ),
+    tau_lift=Number(TAU_LIFT, "N*m", mistakes=TAU_LIFT_MISTAKES),
+)
+
+
+def spring_effort(made):
+    ratio = made.pick({"ratio upside down": 1 / n}, n)
+    offset = made.pick({"offset dropped": 0, "offset's sign": -c0}, c0)
+    twist = made.pick({"offset measured at port 2": q1 / ratio - offset}, (q1 - offset) / ratio)
+    needed = made.pick({"lost sign": -1}, 1) * kL * twist
+    return needed / made.pick({"n for n²": 1, "times for divide": 1 / ratio}, ratio)
+
+
+E1_SPRING, E1_SPRING_MISTAKES = slips(
+    spring_effort,
+    {
+        "offset dropped": "The offset is missing, as if both ports read zero together. Here the "
+        "spring is wound when q₁ = 0.",
+        "offset's sign": "The spring is slack at q₂ = 0. What is q₁ there? Your effort should "
+        "vanish at that point.",
+        "offset measured at port 2": "c₀ is measured at port 1, as q₁ is. Take it away before you "
+        "divide by n.",
+        "n for n²": "The ratio is in your answer only once. The twist crosses to port 2, and the "
+        "spring's effort must cross back to port 1.",
+        "lost sign": "Your sign is that of the spring pushing back. e₁ is the effort that winds "
+        "it.",
+        "ratio upside down": "You multiplied by n². Port 2 moves n times less than port 1, so its "
+        "spring feels softer there.",
+        "times for divide": "Your two factors of n cancel. Both the twist and the effort are "
+        "divided by it.",
+    },
 )
 
 offset = Exercise(
@@ -323,44 +363,62 @@ offset = Exercise(
     ],
     remark="The motor feels a spring that is slack at q₁ = c₀.",
     e1_spring=Expression(
-        kL * (q1 - c0) / n**2,
-        mistakes=[
-            Mistake(
-                "offset dropped",
-                kL * q1 / n**2,
-                "This holds only if both ports read zero together. Here the spring is wound "
-                "when q₁ = 0.",
-            ),
-            Mistake(
-                "offset's sign",
-                kL * (q1 + c0) / n**2,
-                "The spring is slack at q₂ = 0. What is q₁ there? Your effort should vanish at "
-                "that point.",
-            ),
-            Mistake(
-                "offset measured at port 2",
-                kL * (q1 / n - c0) / n,
-                "c₀ is measured at port 1, as q₁ is. Take it away before you divide by n.",
-            ),
-            Mistake(
-                "n for n²",
-                kL * (q1 - c0) / n,
-                "This is the effort that the spring receives. It has yet to cross to port 1.",
-            ),
-        ],
+        E1_SPRING,
+        mistakes=E1_SPRING_MISTAKES,
         also=[kL / n**2 * q1 - kL * c0 / n**2],
     ),
 )
 
 
-def felt_at_motor(J, b, k, e0, n, c0):
-    return J / n**2, b / n**2, k / n**2, e0 / n - k * c0 / n**2
+def reflection(made):
+    def felt_at_motor(J, b, k, e0, n, c0):
+        square = made.pick({"n for n²": n, "times for divide": n**-2}, n**2)
+        constants = {
+            "constant load divided by n²": e0 / square,
+            "lost sign": e0 / abs(n),
+            "effort not crossed": e0,
+            "constant load multiplied": e0 * n,
+            "constant load left out": 0,
+            "delivered for inward effort": -e0 / n,
+        }
+        stiffness = made.pick(
+            {"preload from the load's stiffness": k, "preload not crossed": k / n}, k / square
+        )
+        preload = stiffness * made.pick({"preload left out": 0, "offset's sign": c0}, -c0)
+        return J / square, b / square, k / square, made.pick(constants, e0 / n) + preload
+
+    return felt_at_motor
 
 
-def with_constant(constant):
-    """The right function, but for its constant effort."""
-    return lambda J, b, k, e0, n, c0: (J / n**2, b / n**2, k / n**2, constant(k, e0, n, c0))
-
+FELT_AT_MOTOR, FELT_AT_MOTOR_MISTAKES = slips(
+    reflection,
+    {
+        "constant load divided by n²": "You divide `e0` by n². It does not depend on the motion, "
+        "so it meets the ratio only once.",
+        "preload left out": "You never use `c0`. With an offset, the spring adds a constant effort "
+        "of its own.",
+        "offset's sign": "The preload has the wrong sign. With `e0 = 0`, the whole effort must "
+        "vanish at rest at q₁ = c₀.",
+        "lost sign": "A constant effort keeps the sign of n: reverse the gears, and it pulls the "
+        "motor the other way.",
+        "preload from the load's stiffness": "c₀ is a displacement of port 1, so it acts through "
+        "the stiffness felt at port 1.",
+        "n for n²": "You divide the coefficients by n once. The motion crosses the transformer, "
+        "and so does the effort.",
+        "times for divide": "You multiply the coefficients by n². A load that moves more slowly "
+        "than the motor counts for less there.",
+        "effort not crossed": "`e0` is still the effort at port 2. It has to cross to port 1 as "
+        "well.",
+        "constant load multiplied": "You multiply `e0` by n. The fast port of a reduction carries "
+        "the smaller effort.",
+        "constant load left out": "Your result does not depend on `e0`. The motor must supply that "
+        "effort too.",
+        "delivered for inward effort": "`e0` has the wrong sign. It is what the load needs, so "
+        "with n = 1 the motor supplies just that.",
+        "preload not crossed": "The preload meets the ratio only once. The offset crosses to port "
+        "2, and the spring's effort must cross back.",
+    },
+)
 
 whole_load = Exercise(
     "02-whole-load",
@@ -374,43 +432,44 @@ whole_load = Exercise(
     ],
     remark="This is the heart of the library's `reflect`.",
     felt_at_motor=Function(
-        felt_at_motor,
-        inputs=[(2.0, 0.6, 9.0, 5.0, 4.0, 0.0), (0.7, 1.5, 30.0, 12.0, -2.5, 0.4)],
+        FELT_AT_MOTOR,
+        inputs=[
+            (2.0, 0.6, 9.0, 5.0, 4.0, 0.0),
+            (0.7, 1.5, 30.0, 12.0, -2.5, 0.4),
+            (1.2, 0.3, 8.0, -3.0, 0.5, -0.6),
+        ],
         unseen=[(3.1, 0.2, 55.0, -8.0, -7.0, -1.3), (0.04, 2.2, 1.7, 0.9, 0.3, 2.0)],
         returns=["J1", "b1", "k1", "e01"],
         forbid=[reflect],
-        mistakes=[
-            Mistake(
-                "constant load divided by n²",
-                with_constant(lambda k, e0, n, c0: (e0 - k * c0) / n**2),
-                "You divide `e0` by n². It does not depend on the motion, so it meets the ratio "
-                "only once.",
-            ),
-            Mistake(
-                "preload left out",
-                with_constant(lambda k, e0, n, c0: e0 / n),
-                "You never use `c0`. With an offset, the spring adds a constant effort of its own.",
-            ),
-            Mistake(
-                "offset's sign",
-                with_constant(lambda k, e0, n, c0: e0 / n + k * c0 / n**2),
-                "The preload has the wrong sign. With `e0 = 0`, the whole effort must vanish at "
-                "rest at q₁ = c₀.",
-            ),
-            Mistake(
-                "lost sign",
-                with_constant(lambda k, e0, n, c0: e0 / abs(n) - k * c0 / n**2),
-                "A constant effort keeps the sign of n: reverse the gears, and it pulls the "
-                "motor the other way.",
-            ),
-            Mistake(
-                "preload from the load's stiffness",
-                with_constant(lambda k, e0, n, c0: e0 / n - k * c0),
-                "c₀ is a displacement of port 1, so it acts through the stiffness felt at port 1.",
-            ),
-        ],
+        mistakes=FELT_AT_MOTOR_MISTAKES,
         also=[lambda J, b, k, e0, n, c0: [J / n / n, b / n / n, k / n / n, (e0 - k * c0 / n) / n]],
     ),
+)
+
+
+def fan_coefficient(made):
+    ratio = made.pick({"ratio upside down": 1 / n}, n)
+    of_speed = made.pick(
+        {"drag that drives": ratio**2, "n² for every load": ratio}, ratio * abs(ratio)
+    )
+    of_effort = made.pick({"effort not crossed": 1}, ratio)
+    return made.pick({"lost sign": -1}, 1) * beta / (of_speed * of_effort)
+
+
+BETA_AT_1, BETA_AT_1_MISTAKES = slips(
+    fan_coefficient,
+    {
+        "n² for every load": "n² is the rule for a load that is linear in the motion. Count the "
+        "factors here: the speed comes in twice, and the effort must cross as well.",
+        "drag that drives": "With a reversing gear your coefficient changes sign, and the air "
+        "would drive the fan. Look at what happens inside the |…|.",
+        "effort not crossed": "You converted the speed, but this is still the torque on the fan's "
+        "own shaft.",
+        "ratio upside down": "A reduction turns the fan more slowly than the motor, so it should "
+        "be easier.",
+        "lost sign": "The sign is reversed. e₁ is the torque that drives the fan, so it acts the "
+        "way that the motor turns.",
+    },
 )
 
 fan = Exercise(
@@ -424,31 +483,8 @@ fan = Exercise(
     ],
     remark="Two factors from the speed and one from the effort; and drag resists either way.",
     beta_at_1=Expression(
-        beta / abs(n) ** 3,
-        mistakes=[
-            Mistake(
-                "n² for every load",
-                beta / n**2,
-                "n² is the rule for a load that is linear in the motion. Count the factors here: "
-                "the speed comes in twice, and the effort must cross as well.",
-            ),
-            Mistake(
-                "drag that drives",
-                beta / n**3,
-                "Right for positive n. With a reversing gear this coefficient is negative, and "
-                "the air would drive the fan. Look at what happens inside the |…|.",
-            ),
-            Mistake(
-                "effort not crossed",
-                beta / (n * abs(n)),
-                "You converted the speed, but this is still the torque on the fan's own shaft.",
-            ),
-            Mistake(
-                "ratio upside down",
-                beta * abs(n) ** 3,
-                "A reduction turns the fan more slowly than the motor, so it should be easier.",
-            ),
-        ],
+        BETA_AT_1,
+        mistakes=BETA_AT_1_MISTAKES,
         also=[beta / (n**2 * sp.Abs(n)), beta * sp.sign(n) / n**3, beta / sp.sqrt(n**6)],
     ),
 )

@@ -4,13 +4,51 @@ from math import pi, prod
 
 import sympy as sp
 
-from cogwork.checks import Exercise, Expression, Function, Mistake, Number
+from cogwork.checks import Exercise, Expression, Function, Mistake, Number, slips
 from cogwork.drives import cascade, reflect
 
 theta = sp.symbols("theta", real=True)
 l1, l2, m, r, Jw, ra, rb, g = sp.symbols("ell_1 ell_2 m r J_w r_a r_b g", positive=True)
 
-OMEGA_PINION = 1400 * 2 * pi / 60
+
+def ring_ratio(made):
+    sign = made.pick({"external for internal mesh": -1}, 1)
+    return sign * made.pick({"ratio upside down": 18 / 63}, 63 / 18)
+
+
+N_RING, N_RING_MISTAKES = slips(
+    ring_ratio,
+    {
+        "external for internal mesh": "The minus belongs to gears that touch between their "
+        "centres. Here the contact is to the right of both.",
+        "ratio upside down": "n is the speed of port 1 over that of port 2. The gear with fewer "
+        "teeth is the faster.",
+    },
+)
+
+
+def ring_speed(made):
+    conversions = {"rpm for rad/s": 1, "lost 2π": 1 / 60, "minutes for seconds": 2 * pi}
+    pinion = 1400 * made.pick(conversions, 2 * pi / 60)
+    n = ring_ratio(made)
+    return pinion / made.pick(
+        {"times for divide": 1 / n, "wrong port": 1, "n² for n": n * abs(n)}, n
+    )
+
+
+OMEGA_RING, OMEGA_RING_MISTAKES = slips(
+    ring_speed,
+    {
+        "rpm for rad/s": "Your speed is in turns a minute. Convert it.",
+        "lost 2π": "Your speed is in turns a second, and each turn is 2π radians.",
+        "times for divide": "Your ring outruns the pinion. Solve ω₁ = n ω₂ for ω₂.",
+        "external for internal mesh": "The direction follows from the sign of n, with no further "
+        "minus.",
+        "minutes for seconds": "Your speed is in radians a minute. Convert the time as well.",
+        "wrong port": "Your speed is the pinion's. It has yet to cross the mesh.",
+        "n² for n": "A speed meets the ratio only once.",
+    },
+)
 
 ring = Exercise(
     "03-ring",
@@ -23,46 +61,33 @@ ring = Exercise(
         "That is only the size: read the sign from the picture.",
     ],
     remark="The contact is on the same side of both centres, so the gears turn together.",
-    n_ring=Number(
-        63 / 18,
-        mistakes=[
-            Mistake(
-                "external for internal mesh",
-                -63 / 18,
-                "The minus belongs to gears that touch between their centres. Here the contact "
-                "is to the right of both.",
-            ),
-            Mistake(
-                "ratio upside down",
-                18 / 63,
-                "n is the speed of port 1 over that of port 2. The gear with fewer teeth is the "
-                "faster.",
-            ),
-        ],
-    ),
-    omega_ring=Number(
-        OMEGA_PINION * 18 / 63,
-        "rad/s",
-        mistakes=[
-            Mistake("rpm for rad/s", 1400 * 18 / 63, "This is in turns a minute. Convert it."),
-            Mistake(
-                "lost 2π",
-                1400 / 60 * 18 / 63,
-                "This is in turns a second, and each turn is 2π radians.",
-            ),
-            Mistake(
-                "times for divide",
-                OMEGA_PINION * 63 / 18,
-                "Your ring outruns the pinion. Solve ω₁ = n ω₂ for ω₂.",
-            ),
-            Mistake(
-                "external for internal mesh",
-                -OMEGA_PINION * 18 / 63,
-                "The size is right. The direction follows from the sign of n, with no further "
-                "minus.",
-            ),
-        ],
-    ),
+    n_ring=Number(N_RING, mistakes=N_RING_MISTAKES),
+    omega_ring=Number(OMEGA_RING, "rad/s", mistakes=OMEGA_RING_MISTAKES),
+)
+
+
+def idler_ratio(made):
+    first = made.pick({"first mesh left out": -1}, -31 / 16)
+    second = made.pick({"one stage upside down": -31 / 38, "second mesh left out": -1}, -38 / 31)
+    n = made.pick({"ratios added": first + second}, first * second)
+    return made.pick({"lost sign": -1}, 1) * made.pick({"ratio upside down": 1 / n}, n)
+
+
+N_IDLER, N_IDLER_MISTAKES = slips(
+    idler_ratio,
+    {
+        "lost sign": "Count the meshes: each external one reverses.",
+        "ratio upside down": "n is the speed of port 1 over that of port 2, and the small gear is "
+        "the faster.",
+        "ratios added": "The second mesh scales a speed that the first has scaled already, so "
+        "ratios in cascade multiply.",
+        "one stage upside down": "In the second mesh the idler is on the motor's side, so it is "
+        "port 1 there.",
+        "first mesh left out": "The first gear's teeth are not in your ratio. It runs all the way "
+        "from the first gear to the last.",
+        "second mesh left out": "The last gear's teeth are not in your ratio. It runs all the way "
+        "from the first gear to the last.",
+    },
 )
 
 idler = Exercise(
@@ -76,28 +101,44 @@ idler = Exercise(
         "turns at −5 rad/s. How fast does the last one turn, and which way?",
     ],
     remark="The idler's size cancels. It is there to change the direction, or to bridge a gap.",
-    n_idler=Number(
-        38 / 16,
-        mistakes=[
-            Mistake("lost sign", -38 / 16, "Count the meshes: each external one reverses."),
-            Mistake(
-                "ratio upside down",
-                16 / 38,
-                "n is the speed of port 1 over that of port 2, and the small gear is the faster.",
-            ),
-            Mistake(
-                "ratios added",
-                -31 / 16 - 38 / 31,
-                "The second mesh scales a speed that the first has scaled already, so ratios in "
-                "cascade multiply.",
-            ),
-            Mistake(
-                "one stage upside down",
-                31 / 16 * 31 / 38,
-                "In the second mesh the idler is on the motor's side, so it is port 1 there.",
-            ),
-        ],
-    ),
+    n_idler=Number(N_IDLER, mistakes=N_IDLER_MISTAKES),
+)
+
+
+def rocker_ratio(made):
+    return made.pick({"lost sign": 1}, -1) * made.pick({"ratio upside down": 40 / 25}, 25 / 40)
+
+
+N_ROCKER, N_ROCKER_MISTAKES = slips(
+    rocker_ratio,
+    {
+        "lost sign": "Upwards is positive at both ports. What does one end do when the other "
+        "rises?",
+        "ratio upside down": "That is the pattern for gears, which share a rim speed. A lever's "
+        "arms share an angle, so the longer arm moves further.",
+    },
+)
+
+
+def rocker_stiffness(made):
+    spring = made.pick({"mm for m": 30}, 30e3)
+    n = made.pick({"times for divide": 40 / 25, "load not reflected": 1}, 25 / 40)
+    return made.pick({"negative stiffness": -1}, 1) * spring / n ** made.pick({"n for n²": 1}, 2)
+
+
+K_ROCKER, K_ROCKER_MISTAKES = slips(
+    rocker_stiffness,
+    {
+        "n for n²": "The arms come in twice: the spring is squeezed further, and its force has the "
+        "longer arm.",
+        "times for divide": "The spring moves further than the rod does, so it must feel stiffer, "
+        "not softer.",
+        "mm for m": "Your stiffness is in N/mm. The answer is in N/m.",
+        "negative stiffness": "A spring resists from either side of the pivot. The sign of n is "
+        "squared too.",
+        "load not reflected": "Your stiffness is the spring's own. The rod feels it through the "
+        "lever.",
+    },
 )
 
 rocker = Exercise(
@@ -111,48 +152,39 @@ rocker = Exercise(
         "spring by 3 mm, with 6 N, and takes 18 N at the rod. So the rod feels 18,000 N/m.",
     ],
     remark="With |n| below 1 the lever magnifies the motion, and the spring feels stiffer.",
-    n_rocker=Number(
-        -25 / 40,
-        mistakes=[
-            Mistake(
-                "lost sign",
-                25 / 40,
-                "Upwards is positive at both ports. What does one end do when the other rises?",
-            ),
-            Mistake(
-                "ratio upside down",
-                -40 / 25,
-                "That is the pattern for gears, which share a rim speed. A lever's arms share "
-                "an angle, so the longer arm moves further.",
-            ),
-        ],
-    ),
-    k_rocker=Number(
-        30e3 * (40 / 25) ** 2,
-        "N/m",
-        mistakes=[
-            Mistake(
-                "n for n²",
-                30e3 * 40 / 25,
-                "The arms come in twice: the spring is squeezed further, and its force has the "
-                "longer arm.",
-            ),
-            Mistake(
-                "times for divide",
-                30e3 * (25 / 40) ** 2,
-                "The spring moves further than the rod does, so it must feel stiffer, not softer.",
-            ),
-            Mistake("mm for m", 30 * (40 / 25) ** 2, "This is in N/mm. The answer is in N/m."),
-            Mistake(
-                "negative stiffness",
-                -30e3 * (40 / 25) ** 2,
-                "A spring resists from either side of the pivot. The sign of n is squared too.",
-            ),
-        ],
-    ),
+    n_rocker=Number(N_ROCKER, mistakes=N_ROCKER_MISTAKES),
+    k_rocker=Number(K_ROCKER, "N/m", mistakes=K_ROCKER_MISTAKES),
 )
 
 TILTS = {theta: (-1.0, 1.0)}
+
+
+def exact_ratio(made):
+    rod = l1 / sp.cos(theta) ** 2
+    pin = l2 * made.pick(
+        {"arc for height": 1, "position for derivative": sp.sin(theta)}, sp.cos(theta)
+    )
+    ratios = {
+        "displacements for velocities": l1 / (l2 * sp.cos(theta)),
+        "small-angle ratio": l1 / l2,
+    }
+    n = made.pick(ratios, rod / pin)
+    return made.pick({"ratio upside down": 1 / n}, n)
+
+
+N_EXACT, N_EXACT_MISTAKES = slips(
+    exact_ratio,
+    {
+        "displacements for velocities": "You compare x₁ with x₂. Power balance needs the ratio of "
+        "the velocities, and the two agree only if the ratio is constant.",
+        "arc for height": "Your pin rises by ℓ₂θ. That is its arc, not its height.",
+        "small-angle ratio": "Your ratio is a constant, as it is with the lever level. "
+        "Differentiate the two exact heights.",
+        "ratio upside down": "n is the velocity of port 1, the rod, over that of port 2.",
+        "position for derivative": "You divide the rod's velocity by the pin's height. "
+        "Differentiate both heights.",
+    },
+)
 
 push_rod = Exercise(
     "03-push-rod",
@@ -183,33 +215,50 @@ push_rod = Exercise(
         ],
     ),
     n_exact=Expression(
-        l1 / (l2 * sp.cos(theta) ** 3),
+        N_EXACT,
         ranges=TILTS,
-        mistakes=[
-            Mistake(
-                "displacements for velocities",
-                l1 / (l2 * sp.cos(theta)),
-                "This is x₁/x₂. Power balance needs the ratio of the velocities, and the two "
-                "agree only if the ratio is constant.",
-            ),
-            Mistake(
-                "arc for height",
-                l1 / (l2 * sp.cos(theta) ** 2),
-                "Your rod is right, but your pin rises by ℓ₂θ. That is its arc, not its height.",
-            ),
-            Mistake(
-                "small-angle ratio",
-                l1 / l2,
-                "This holds with the lever level. Differentiate the two exact heights.",
-            ),
-            Mistake(
-                "ratio upside down",
-                l2 * sp.cos(theta) ** 3 / l1,
-                "n is the velocity of port 1, the rod, over that of port 2.",
-            ),
-        ],
+        mistakes=N_EXACT_MISTAKES,
         also=[l1 * (1 + sp.tan(theta) ** 2) / (l2 * sp.cos(theta)), l1 / l2 * sp.sec(theta) ** 3],
     ),
+)
+
+
+def belt_torque(made):
+    size = made.pick({"ratio upside down": 90 / 225, "effort not crossed": 1}, 225 / 90)
+    n = made.pick({"lost sign": 1}, -1) * size ** made.pick({"n² for n": 2}, 1)
+    return -n * 6
+
+
+TAU2_BELT, TAU2_BELT_MISTAKES = slips(
+    belt_torque,
+    {
+        "lost sign": "Your sign is that of the delivered torque, or of τ₂ for an open belt. Find "
+        "the sign of n first, and then use τ₂ = −n τ₁.",
+        "ratio upside down": "The same belt pulls on both pulleys, so the larger one has the "
+        "larger torque.",
+        "n² for n": "An effort crosses the coupling once. The square is for inertia and its kin.",
+        "effort not crossed": "Your torque has not met the ratio. Pulleys of different sizes carry "
+        "different torques.",
+    },
+)
+
+
+def belt_pull(made):
+    diameter = made.pick({"wrong port": 225}, 90) / made.pick({"mm for m": 1}, 1000)
+    radius = diameter / made.pick({"diameter for radius": 1}, 2)
+    return made.pick({"times for divide": 6 * radius}, 6 / radius)
+
+
+PULL_BELT, PULL_BELT_MISTAKES = slips(
+    belt_pull,
+    {
+        "diameter for radius": "Your pull is half of what it should be. The whole difference in "
+        "tension acts at the pulley's radius, and you were given diameters.",
+        "mm for m": "The torque is in N·m, so the radius must be in metres.",
+        "wrong port": "You paired the torque on one pulley with the radius of the other.",
+        "times for divide": "You multiplied the torque by a length. A torque is a force times its "
+        "arm, so solve that for the force.",
+    },
 )
 
 crossed_belt = Exercise(
@@ -224,45 +273,59 @@ crossed_belt = Exercise(
         "tensions that differ by 40 N. Which of these would crossing it change?",
     ],
     remark="The load turns backwards and is driven backwards, so it pushes back forwards.",
-    tau2_belt=Number(
-        6 * 225 / 90,
-        "N*m",
-        mistakes=[
-            Mistake(
-                "lost sign",
-                -6 * 225 / 90,
-                "This is either the delivered torque, or τ₂ for an open belt. Find the sign of "
-                "n first, and then use τ₂ = −n τ₁.",
-            ),
-            Mistake(
-                "ratio upside down",
-                6 * 90 / 225,
-                "The same belt pulls on both pulleys, so the larger one has the larger torque.",
-            ),
-            Mistake(
-                "n² for n",
-                6 * (225 / 90) ** 2,
-                "An effort crosses the coupling once. The square is for inertia and its kin.",
-            ),
-        ],
-    ),
-    pull_belt=Number(
-        6 / 0.045,
-        "N",
-        mistakes=[
-            Mistake(
-                "diameter for radius",
-                6 / 0.090,
-                "The belt's arm about the shaft is the pulley's radius. You were given diameters.",
-            ),
-            Mistake("mm for m", 6 / 45, "The torque is in N·m, so the radius must be in metres."),
-            Mistake(
-                "wrong port",
-                6 / 0.1125,
-                "You paired the torque on one pulley with the radius of the other.",
-            ),
-        ],
-    ),
+    tau2_belt=Number(TAU2_BELT, "N*m", mistakes=TAU2_BELT_MISTAKES),
+    pull_belt=Number(PULL_BELT, "N", mistakes=PULL_BELT_MISTAKES),
+)
+
+
+def wheels(made):
+    return Jw * made.pick(
+        {"wheels left out": 0, "wheels miscounted": 1, "driven wheels only": 2}, 4
+    )
+
+
+def axle_inertia(made):
+    mass = made.pick({"half left in": m / 2, "mass left out": 0}, m)
+    arm = made.pick({"ratio upside down": 1 / r}, r)
+    return mass * arm ** made.pick({"n for n²": 1}, 2) + wheels(made)
+
+
+J_AXLE, J_AXLE_MISTAKES = slips(
+    axle_inertia,
+    {
+        "wheels left out": "m covers the wheels' travel along the road, but they also spin.",
+        "n for n²": "Check the units: a mass times one length is not an inertia.",
+        "ratio upside down": "For a wheel n is 1/r, not r. A larger wheel moves the cart further "
+        "in a turn.",
+        "wheels miscounted": "Driven or not, every wheel has to spin.",
+        "driven wheels only": "The road turns the wheels of the other axle, and the motor pays for "
+        "that too.",
+        "half left in": "½ m r² is the inertia of a solid disc. All of this mass moves at the "
+        "rim's speed.",
+        "mass left out": "The cart's mass is missing. The axle cannot turn without moving it.",
+    },
+)
+
+
+def pushed_mass(made):
+    arm = made.pick({"ratio upside down": 1 / r, "wheels not reflected": 1}, r)
+    return made.pick({"mass left out": 0}, m) + wheels(made) / arm ** made.pick({"n for n²": 1}, 2)
+
+
+M_PUSHED, M_PUSHED_MISTAKES = slips(
+    pushed_mass,
+    {
+        "wheels left out": "Your push has to spin the wheels up as well.",
+        "ratio upside down": "Check the units: what must be done to kg·m² to leave kilograms?",
+        "n for n²": "Energy goes with speed squared, r included.",
+        "wheels miscounted": "Driven or not, every wheel has to spin.",
+        "driven wheels only": "You count two wheels. The road spins all of them, whichever are "
+        "driven.",
+        "mass left out": "The cart's own mass is missing. You push that along, besides spinning "
+        "the wheels.",
+        "wheels not reflected": "You add an inertia to a mass. Bring the wheels' inertia to the "
+        "cart's motion first.",
+    },
 )
 
 cart = Exercise(
@@ -276,54 +339,58 @@ cart = Exercise(
         "holds 28 J in all. Both of your answers should give that energy.",
     ],
     remark="One energy, read in two units.",
-    J_axle=Expression(
-        m * r**2 + 4 * Jw,
-        mistakes=[
-            Mistake(
-                "wheels left out",
-                m * r**2,
-                "m covers the wheels' travel along the road, but they also spin.",
-            ),
-            Mistake(
-                "n for n²",
-                m * r + 4 * Jw,
-                "Check the units: a mass times one length is not an inertia.",
-            ),
-            Mistake(
-                "ratio upside down",
-                m / r**2 + 4 * Jw,
-                "For a wheel n is 1/r, not r. A larger wheel moves the cart further in a turn.",
-            ),
-            Mistake("wheels miscounted", m * r**2 + Jw, "Driven or not, every wheel has to spin."),
-            Mistake(
-                "driven wheels only",
-                m * r**2 + 2 * Jw,
-                "The road turns the wheels of the other axle, and the motor pays for that too.",
-            ),
-            Mistake(
-                "half left in",
-                m * r**2 / 2 + 4 * Jw,
-                "½ m r² is the inertia of a solid disc. All of this mass moves at the rim's speed.",
-            ),
-        ],
-    ),
+    J_axle=Expression(J_AXLE, mistakes=J_AXLE_MISTAKES),
     m_pushed=Expression(
-        m + 4 * Jw / r**2,
-        mistakes=[
-            Mistake("wheels left out", m, "Your push has to spin the wheels up as well."),
-            Mistake(
-                "ratio upside down",
-                m + 4 * Jw * r**2,
-                "Check the units: what must be done to kg·m² to leave kilograms?",
-            ),
-            Mistake("n for n²", m + 4 * Jw / r, "Energy goes with speed squared, r included."),
-            Mistake("wheels miscounted", m + Jw / r**2, "Driven or not, every wheel has to spin."),
-        ],
+        M_PUSHED,
+        mistakes=M_PUSHED_MISTAKES,
         also=[(m * r**2 + 4 * Jw) / r**2],
     ),
 )
 
-BED_WEIGHT = 6.5 * 9.81
+
+def bed_ratio(made):
+    starts = made.pick({"pitch for lead": 1, "divided by the starts": 1 / 4}, 4)
+    lead = starts * made.pick({"mm for m": 2}, 0.002)
+    n = made.pick({"lost 2π": 1, "degrees for radians": 360}, 2 * pi) / lead
+    return made.pick({"ratio upside down": 1 / n}, n)
+
+
+N_BED, N_BED_MISTAKES = slips(
+    bed_ratio,
+    {
+        "pitch for lead": "The next crest belongs to another thread. In one turn the nut passes a "
+        "crest of every start.",
+        "lost 2π": "You count turns, and θ is in radians.",
+        "mm for m": "Your lead is in millimetres. Put it in metres.",
+        "ratio upside down": "You give travel over angle. n is port 1's motion over port 2's.",
+        "divided by the starts": "You divided the pitch by the number of starts. More starts carry "
+        "the nut further in a turn.",
+        "degrees for radians": "You count degrees, and θ is in radians.",
+    },
+)
+
+
+def bed_torque(made):
+    weight = 6.5 * made.pick({"mass for weight": 1}, 9.81)
+    force = made.pick({"lost sign": weight}, -weight)
+    n = bed_ratio(made)
+    return -force / made.pick({"times for divide": 1 / n, "n² for n": n**2}, n)
+
+
+TAU_BED, TAU_BED_MISTAKES = slips(
+    bed_torque,
+    {
+        "lost sign": "F is the bed's force on the nut. It points down, against positive x.",
+        "mass for weight": "The nut carries a force, in newtons. You used the kilograms.",
+        "pitch for lead": "One turn lifts the bed by the lead, and this screw has more than one "
+        "start.",
+        "lost 2π": "You give the work done in one turn. Torque is work per radian.",
+        "mm for m": "Your torque is in N·mm. Put the lead in metres.",
+        "times for divide": "You multiplied the force by n. The screw turns far for a little "
+        "travel, so its torque is small.",
+        "n² for n": "A weight does not depend on the motion, so it meets the ratio only once.",
+    },
+)
 
 printer_bed = Exercise(
     "03-printer-bed",
@@ -336,64 +403,52 @@ printer_bed = Exercise(
         "Holding 10 kg on it takes 0.187 N·m.",
     ],
     remark="The torque is positive, the lifting direction, though nothing moves.",
-    n_bed=Number(
-        2 * pi / 0.008,
-        "rad/m",
-        mistakes=[
-            Mistake(
-                "pitch for lead",
-                2 * pi / 0.002,
-                "The next crest belongs to another thread. In one turn the nut passes a crest "
-                "of every start.",
-            ),
-            Mistake("lost 2π", 1 / 0.008, "This is turns per metre, and θ is in radians."),
-            Mistake("mm for m", 2 * pi / 8, "This is per millimetre. Put the lead in metres."),
-            Mistake(
-                "ratio upside down",
-                0.008 / (2 * pi),
-                "This is travel per radian. n is port 1's motion over port 2's.",
-            ),
-        ],
-    ),
-    tau_bed=Number(
-        BED_WEIGHT * 0.008 / (2 * pi),
-        "N*m",
-        mistakes=[
-            Mistake(
-                "lost sign",
-                -BED_WEIGHT * 0.008 / (2 * pi),
-                "F is the bed's force on the nut. It points down, against positive x.",
-            ),
-            Mistake(
-                "mass for weight",
-                6.5 * 0.008 / (2 * pi),
-                "The nut carries a force, in newtons. You used the kilograms.",
-            ),
-            Mistake(
-                "pitch for lead",
-                BED_WEIGHT * 0.002 / (2 * pi),
-                "One turn lifts the bed by the lead, and this screw has more than one start.",
-            ),
-            Mistake(
-                "lost 2π",
-                BED_WEIGHT * 0.008,
-                "This is the work done in one turn. Torque is work per radian.",
-            ),
-        ],
-    ),
+    n_bed=Number(N_BED, "rad/m", mistakes=N_BED_MISTAKES),
+    tau_bed=Number(TAU_BED, "N*m", mistakes=TAU_BED_MISTAKES),
 )
 
 
-def inertia_at_motor(inertias, ratios):
-    return sum(J / prod(ratios[:i]) ** 2 for i, J in enumerate(inertias))
+def chain_inertia(made):
+    def inertia_at_motor(inertias, ratios):
+        total = made.pick({"rotor left out": 0}, inertias[0])
+        for i in range(1, made.pick({"last body left out": len(ratios)}, len(inertias))):
+            crossed = {
+                "stage left out": ratios[i - 1 : i],
+                "whole ratio for every body": ratios,
+                "one stage too few": ratios[: i - 1],
+                "stages from the far end": ratios[-i:],
+            }
+            stages = made.pick(crossed, ratios[:i])
+            n = made.pick({"ratios added": sum(stages) or 1}, prod(stages))
+            square = made.pick({"n for n²": n, "n for n² @ size": abs(n)}, n**2)
+            total += inertias[i] / made.pick({"times for divide": 1 / square}, square)
+        return total
+
+    return inertia_at_motor
 
 
-def dividing_by(divisor):
-    """The right sum, but for what each body beyond the motor is divided by."""
-    return lambda inertias, ratios: (
-        inertias[0] + sum(J / divisor(ratios, i) for i, J in enumerate(inertias) if i)
-    )
-
+INERTIA_AT_MOTOR, INERTIA_AT_MOTOR_MISTAKES = slips(
+    chain_inertia,
+    {
+        "stage left out": "Each body crosses only its own stage. It must cross every stage between "
+        "it and the motor.",
+        "whole ratio for every body": "Only the last body is behind all the stages. One in the "
+        "middle crosses fewer.",
+        "n for n²": "You divide by the ratio once. Energy goes with speed squared.",
+        "times for divide": "You multiply by the ratio. A body that moves slowly counts for less.",
+        "rotor left out": "The first inertia is the motor's own. It crosses no stage, but it still "
+        "counts.",
+        "n for n² @ size": "You divide by the size of the ratio once. Energy goes with speed "
+        "squared.",
+        "ratios added": "You add the stages' ratios. Each stage slows what the last has slowed "
+        "already, so they multiply.",
+        "one stage too few": "Each body misses the stage just before it. Bring the ratio up to "
+        "date before you add the body.",
+        "stages from the far end": "Your bodies cross the last stages of the chain. A body crosses "
+        "those between it and the motor.",
+        "last body left out": "The last body is missing. `inertias` is one longer than `ratios`.",
+    },
+)
 
 any_chain = Exercise(
     "03-any-chain",
@@ -408,7 +463,7 @@ any_chain = Exercise(
     ],
     remark="Every body counts by the square of its speed, relative to the motor's.",
     inertia_at_motor=Function(
-        inertia_at_motor,
+        INERTIA_AT_MOTOR,
         inputs=[
             ([0.02, 0.9], [-3.0]),
             ([0.001, 0.03, 40.0], [-4.0, 12.5]),
@@ -421,45 +476,55 @@ any_chain = Exercise(
         ],
         unit="kg*m**2",
         forbid=[reflect, cascade],
-        mistakes=[
-            Mistake(
-                "stage left out",
-                dividing_by(lambda ratios, i: ratios[i - 1] ** 2),
-                "Each body crosses only its own stage. It must cross every stage between it and "
-                "the motor.",
-            ),
-            Mistake(
-                "whole ratio for every body",
-                dividing_by(lambda ratios, i: prod(ratios) ** 2),
-                "Only the last body is behind all the stages. One in the middle crosses fewer.",
-            ),
-            Mistake(
-                "n for n²",
-                dividing_by(lambda ratios, i: prod(ratios[:i])),
-                "You divide by the ratio once. Energy goes with speed squared.",
-            ),
-            Mistake(
-                "times for divide",
-                dividing_by(lambda ratios, i: prod(ratios[:i]) ** -2),
-                "You multiply by the squared ratio. A body that moves slowly counts for less.",
-            ),
-            Mistake(
-                "rotor left out",
-                lambda inertias, ratios: inertia_at_motor(inertias, ratios) - inertias[0],
-                "The first inertia is the motor's own. It crosses no stage, but it still counts.",
-            ),
-        ],
+        mistakes=INERTIA_AT_MOTOR_MISTAKES,
     ),
 )
 
-N_GEARS, N_SCREW = -55 / 22, 2 * pi / 0.016
-N_FEED = N_GEARS * N_SCREW
+
+def feed_torque(made):
+    gears = made.pick({"lost sign": 1}, -1) * made.pick({"ratio upside down": 22 / 55}, 55 / 22)
+    n = gears * made.pick({"lost 2π": 1}, 2 * pi) / made.pick({"mm for m": 16}, 0.016)
+    rotor = made.pick({"rotor left out": 0, "spinning parts left out": 0}, 2e-4)
+    screws = {
+        "whole ratio for every body": 5e-4 / n**2,
+        "middle body not reflected": 5e-4,
+        "spinning parts left out": 0,
+        "n for n²": 5e-4 / abs(gears),
+    }
+    inertia = (
+        rotor + made.pick(screws, 5e-4 / gears**2) + made.pick({"mass left out": 0}, 350 / n**2)
+    )
+    acceleration = 3 * made.pick({"load's acceleration for motor's": 1}, n)
+    cuts = {"constant load divided by n²": 400 / n**2, "constant load's sign": -400 / n}
+    return inertia * acceleration + made.pick(cuts, 400 / n)
 
 
-def feed_torque(n=N_FEED, rotor=2e-4, screw=5e-4 / N_GEARS**2, cut=400):
-    """The motor's torque; `screw` is that body's inertia as the motor feels it."""
-    return (rotor + screw + 350 / n**2) * n * 3 + cut / n
-
+TAU_FEED, TAU_FEED_MISTAKES = slips(
+    feed_torque,
+    {
+        "lost sign": "The whole torque has the wrong sign. The belt kept the direction: do the "
+        "gears?",
+        "whole ratio for every body": "The screw's inertia has all but vanished from your sum. It "
+        "turns with the second gear, so it crosses the gears and nothing else.",
+        "middle body not reflected": "You added the screw straight to the rotor, but the two turn "
+        "at different speeds.",
+        "rotor left out": "The motor must speed up its rotor.",
+        "spinning parts left out": "Nothing spins in your sum. The rotor and the screw must be "
+        "speeded up as well as the table.",
+        "load's acceleration for motor's": "The inertia has all but vanished from your sum. It "
+        "goes with the motor's acceleration, in rad/s², not the table's.",
+        "constant load divided by n²": "The cutting force is missing from your sum, or nearly so. "
+        "It reaches the motor divided by n, not by n².",
+        "constant load's sign": "Your cut helps the table along. It resists, so both terms have "
+        "the same sign.",
+        "lost 2π": "The lead is the travel in one turn, and the ratio is in radians per metre.",
+        "ratio upside down": "Your gears speed the screw up. The gear with fewer teeth is the "
+        "faster.",
+        "mm for m": "The lead is still in millimetres. The ratio must be in radians per metre.",
+        "n for n²": "The screw's inertia crosses the gears, and so meets their ratio twice.",
+        "mass left out": "The table's mass is missing, or nearly so. It has to be accelerated too.",
+    },
+)
 
 heavy_cut = Exercise(
     "03-heavy-cut",
@@ -469,64 +534,64 @@ heavy_cut = Exercise(
         "The screw's inertia crosses the gears alone, and the table's mass crosses both stages. "
         "The motor accelerates n times as fast as the table, with n the whole ratio. The force "
         "that overcomes the cut crosses by that n only once.",
-        "On the way you should find a whole ratio of about −982 rad/m, and an inertia at the motor "
-        "of about 0.000643 kg·m².",
+        "Try gears of n = −2 and a screw of 50 rad/m, with a rotor of 0.01 kg·m², a screw of 0.08 "
+        "kg·m² and a table of 100 kg. The motor feels 0.04 kg·m². Giving that table +2 m/s² "
+        "against a cut of 300 N takes −11 N·m.",
     ],
     remark="Over four fifths of this torque goes on acceleration, and the rest on cutting.",
-    tau_feed=Number(
-        feed_torque(),
-        "N*m",
-        mistakes=[
-            Mistake(
-                "lost sign",
-                -feed_torque(),
-                "The size is right. The belt kept the direction: do the gears?",
-            ),
-            Mistake(
-                "whole ratio for every body",
-                feed_torque(screw=5e-4 / N_FEED**2),
-                "The screw's inertia has all but vanished from your sum. It turns with the "
-                "second gear, so it crosses the gears and nothing else.",
-            ),
-            Mistake(
-                "middle body not reflected",
-                feed_torque(screw=5e-4),
-                "You added the screw straight to the rotor, but the two turn at different speeds.",
-            ),
-            Mistake("rotor left out", feed_torque(rotor=0), "The motor must speed up its rotor."),
-            Mistake(
-                "spinning parts left out",
-                feed_torque(rotor=0, screw=0),
-                "This would drive the table and the cut. The rotor and the screw must be "
-                "speeded up as well.",
-            ),
-            Mistake(
-                "load's acceleration for motor's",
-                (feed_torque() - 400 / N_FEED) / N_FEED + 400 / N_FEED,
-                "This is about what the cut alone needs. The inertia at the motor goes "
-                "with the motor's acceleration, in rad/s², not the table's.",
-            ),
-            Mistake(
-                "constant load divided by n²",
-                feed_torque(cut=400 / N_FEED),
-                "The cutting force is missing from your sum, or nearly so. It reaches the "
-                "motor divided by n, not by n².",
-            ),
-            Mistake(
-                "constant load's sign",
-                feed_torque(cut=-400),
-                "Your cut helps the table along. It resists, so both terms have the same sign.",
-            ),
-            Mistake(
-                "lost 2π",
-                feed_torque(n=N_GEARS / 0.016),
-                "The lead is the travel in one turn, and the ratio is in radians per metre.",
-            ),
-        ],
-    ),
+    tau_feed=Number(TAU_FEED, "N*m", mistakes=TAU_FEED_MISTAKES),
 )
 
 DRUMS = {ra: (2.0, 3.0), rb: (0.5, 1.5)}
+
+
+def rise_per_radian(made):
+    taken_in = ra - made.pick({"radii added": -rb, "small drum left out": 0}, rb)
+    return taken_in / made.pick({"lost half": 1, "doubled for halved": sp.S.Half}, 2)
+
+
+def windlass_ratio(made):
+    n = made.pick({"lost sign": -1}, 1) / rise_per_radian(made)
+    return made.pick({"ratio upside down": 1 / n}, n)
+
+
+N_WINDLASS, N_WINDLASS_MISTAKES = slips(
+    windlass_ratio,
+    {
+        "lost half": "You raised the load by all the rope taken in. The loop has two sides, and "
+        "both must shorten.",
+        "radii added": "Only one drum takes rope in. The other pays it out.",
+        "ratio upside down": "You give travel per radian. n is port 1's motion over port 2's.",
+        "lost sign": "With positive θ the large drum takes in more than the small one pays out.",
+        "small drum left out": "The small drum is missing. It pays rope out while the large one "
+        "takes it in.",
+        "doubled for halved": "Your load rises by twice the rope taken in. The two sides of the "
+        "loop share that length.",
+    },
+)
+
+
+def windlass_torque(made):
+    weight = made.pick({"mass for weight": m}, m * g)
+    force = made.pick({"lost sign": weight}, -weight)
+    n = 1 / rise_per_radian(made)
+    return -force / made.pick({"times for divide": 1 / n}, n)
+
+
+TAU_WINDLASS, TAU_WINDLASS_MISTAKES = slips(
+    windlass_torque,
+    {
+        "lost sign": "The weight acts against positive x, so the force into port 2 is negative.",
+        "lost half": "Two strands hold the pulley up, and they share the weight.",
+        "times for divide": "Check the units: a torque is a force times a length.",
+        "mass for weight": "The rope carries a force, and you used the mass.",
+        "radii added": "The two strands pull the shaft opposite ways round, so their torques do "
+        "not add.",
+        "small drum left out": "The small drum is missing. Its strand pulls on the shaft too.",
+        "doubled for halved": "You doubled the weight. Two strands hold the pulley up, and they "
+        "share it.",
+    },
+)
 
 windlass = Exercise(
     "03-windlass",
@@ -541,52 +606,14 @@ windlass = Exercise(
     ],
     remark="Make the drums nearly equal, and the ratio is as large as you please.",
     n_windlass=Expression(
-        2 / (ra - rb),
+        N_WINDLASS,
         ranges=DRUMS,
-        mistakes=[
-            Mistake(
-                "lost half",
-                1 / (ra - rb),
-                "You raised the load by all the rope taken in. The loop has two sides, and both "
-                "must shorten.",
-            ),
-            Mistake(
-                "radii added",
-                2 / (ra + rb),
-                "Only one drum takes rope in. The other pays it out.",
-            ),
-            Mistake(
-                "ratio upside down",
-                (ra - rb) / 2,
-                "This is travel per radian. n is port 1's motion over port 2's.",
-            ),
-            Mistake(
-                "lost sign",
-                2 / (rb - ra),
-                "With positive θ the large drum takes in more than the small one pays out.",
-            ),
-        ],
+        mistakes=N_WINDLASS_MISTAKES,
     ),
     tau_windlass=Expression(
-        m * g * (ra - rb) / 2,
+        TAU_WINDLASS,
         ranges=DRUMS,
-        mistakes=[
-            Mistake(
-                "lost sign",
-                -m * g * (ra - rb) / 2,
-                "The weight acts against positive x, so the force into port 2 is negative.",
-            ),
-            Mistake(
-                "lost half",
-                m * g * (ra - rb),
-                "Two strands hold the pulley up, and they share the weight.",
-            ),
-            Mistake(
-                "times for divide",
-                2 * m * g / (ra - rb),
-                "Check the units: a torque is a force times a length.",
-            ),
-        ],
+        mistakes=TAU_WINDLASS_MISTAKES,
         also=[m * g / 2 * ra - m * g / 2 * rb],
     ),
 )

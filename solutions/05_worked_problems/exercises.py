@@ -4,23 +4,108 @@ from math import pi, prod, sqrt
 
 import sympy as sp
 
-from cogwork.checks import Choice, Exercise, Expression, Function, Mistake, Number
+from cogwork.checks import Choice, Exercise, Expression, Function, Mistake, Number, slips
 from cogwork.drives import cascade, reflect
-
-RPM = 2 * pi / 60
 
 N_FOR_N2 = "The ratio is in your answer only once. Energy goes with speed squared."
 RPM_FOR_RAD = "The motor's speed is still in rpm. A turn is 2π radians, and a minute is 60 seconds."
+PER_MINUTE = "Your speed is for a minute, and not for a second. Convert the time as well."
 COUNTED_TWICE = "The rotor is in your sum twice. Each body holds its kinetic energy once."
 MOTOR_REFLECTED = "You reflected the rotor too, but it is on the motor's shaft already."
-ROTOR_LEFT_OUT = "This is what lies beyond the motor. It has its own rotor to turn as well."
 # Behind 12:1, a reflected rotor and a forgotten one agree to three figures.
 ROTOR_VANISHED = (
     "The rotor has all but vanished from your sum. It is on the motor's shaft already, so add it "
     "as it is, without reflecting it."
 )
 
-N_RING, OMEGA_PINION = 126 / 36, 1450 * RPM
+
+def from_rpm(rpm, made):
+    conversions = {"rpm for rad/s": 1, "lost 2π": 1 / 60, "minutes for seconds": 2 * pi}
+    return rpm * made.pick(conversions, 2 * pi / 60)
+
+
+N_RING = 126 / 36
+
+
+def ring_speed(made):
+    n = made.pick({"external for internal mesh": -N_RING}, N_RING)
+    return from_rpm(1450, made) / made.pick({"times for divide": 1 / n, "wrong port": 1}, n)
+
+
+OMEGA_RING, OMEGA_RING_MISTAKES = slips(
+    ring_speed,
+    {
+        "rpm for rad/s": RPM_FOR_RAD,
+        "lost 2π": "Your speed is in turns a second. How many radians make a turn?",
+        "times for divide": "Your ring outruns its pinion. The rims share a speed, so the larger "
+        "is slower.",
+        "external for internal mesh": "An external mesh reverses. Here both centres are on the "
+        "same side of the contact.",
+        "minutes for seconds": PER_MINUTE,
+        "wrong port": "Your speed is the pinion's. It has yet to cross the mesh.",
+    },
+)
+
+
+def delivered_torque(made):
+    n = made.pick({"divide for times": 1 / N_RING, "effort not crossed": 1}, N_RING)
+    sign = made.pick({"inward for delivered effort": -1}, 1)
+    return sign * 2.4 * n ** made.pick({"n² for n": 2}, 1)
+
+
+TAU_DELIVERED, TAU_DELIVERED_MISTAKES = slips(
+    delivered_torque,
+    {
+        "inward for delivered effort": "This has the sign of τ₂, the load pushing back. The "
+        "delivered torque is −τ₂, and it acts the way that the ring turns.",
+        "divide for times": "Your ring has less speed and less torque too. Where did the power go?",
+        "n² for n": "A torque crosses the mesh once. The square is for inertia, damping and "
+        "stiffness.",
+        "effort not crossed": "Your torque is the pinion's. It has yet to cross the mesh.",
+    },
+)
+
+
+def delivered_power(made):
+    gain = made.pick({"gears that gain power": N_RING, "gears that lose power": 1 / N_RING}, 1)
+    return made.pick({"inward for delivered effort": -2.4}, 2.4) * from_rpm(1450, made) * gain
+
+
+P_DELIVERED, P_DELIVERED_MISTAKES = slips(
+    delivered_power,
+    {
+        "gears that gain power": "More power comes out than goes in. Pair each torque with its own "
+        "shaft's speed.",
+        "gears that lose power": "This pairs the pinion's torque with the ring's speed. Ideal "
+        "gears waste nothing.",
+        "rpm for rad/s": "Torque times speed gives watts only in rad/s.",
+        "lost 2π": "Your speed is in turns a second. Torque times speed gives watts only in rad/s.",
+        "inward for delivered effort": "Your sign is that of the power into port 2. The load "
+        "receives the opposite.",
+    },
+)
+
+
+def tooth_force(made):
+    torque = made.pick({"ring's torque at the pinion": 2.4 * N_RING}, 2.4)
+    diameter = made.pick({"wrong port": 126}, 36) / made.pick({"mm for m": 1}, 1000)
+    radius = diameter / made.pick({"diameter for radius": 1}, 2)
+    return made.pick({"times for divide": torque * radius}, torque / radius)
+
+
+F_TOOTH, F_TOOTH_MISTAKES = slips(
+    tooth_force,
+    {
+        "diameter for radius": "The force's lever arm runs from the centre to the rim. You were "
+        "given diameters.",
+        "mm for m": "The torque is in N·m, so the arm must be in metres.",
+        "wrong port": "This pairs the pinion's torque with the ring's radius. Keep to one gear.",
+        "ring's torque at the pinion": "This pairs the ring's torque with the pinion's radius. "
+        "Keep to one gear.",
+        "times for divide": "You multiplied the torque by a length. A torque is a force times its "
+        "arm, so solve that for the force.",
+    },
+)
 
 ring_gear = Exercise(
     "05-ring-gear",
@@ -34,84 +119,44 @@ ring_gear = Exercise(
         "rad/s and delivers 6 N·m, which is 188 W, and the force between the teeth is 150 N.",
     ],
     remark="The ring gains in torque exactly what it gives up in speed.",
-    omega_ring=Number(
-        OMEGA_PINION / N_RING,
-        "rad/s",
-        mistakes=[
-            Mistake("rpm for rad/s", 1450 / N_RING, RPM_FOR_RAD),
-            Mistake(
-                "lost 2π",
-                1450 / 60 / N_RING,
-                "This is in turns a second. How many radians make a turn?",
-            ),
-            Mistake(
-                "times for divide",
-                OMEGA_PINION * N_RING,
-                "Your ring outruns its pinion. The rims share a speed, so the larger is slower.",
-            ),
-            Mistake(
-                "external for internal mesh",
-                -OMEGA_PINION / N_RING,
-                "An external mesh reverses. Here both centres are on the same side of the contact.",
-            ),
-        ],
-    ),
-    tau_delivered=Number(
-        2.4 * N_RING,
-        "N*m",
-        mistakes=[
-            Mistake(
-                "inward for delivered effort",
-                -2.4 * N_RING,
-                "This has the sign of τ₂, the load pushing back. The delivered torque is −τ₂, and "
-                "it acts the way that the ring turns.",
-            ),
-            Mistake(
-                "divide for times",
-                2.4 / N_RING,
-                "Your ring has less speed and less torque too. Where did the power go?",
-            ),
-            Mistake(
-                "n² for n",
-                2.4 * N_RING**2,
-                "A torque crosses the mesh once. The square is for inertia, damping and stiffness.",
-            ),
-        ],
-    ),
-    P_delivered=Number(
-        2.4 * OMEGA_PINION,
-        "W",
-        mistakes=[
-            Mistake(
-                "gears that gain power",
-                2.4 * N_RING * OMEGA_PINION,
-                "More power comes out than goes in. Pair each torque with its own shaft's speed.",
-            ),
-            Mistake(
-                "gears that lose power",
-                2.4 * OMEGA_PINION / N_RING,
-                "This pairs the pinion's torque with the ring's speed. Ideal gears waste nothing.",
-            ),
-            Mistake("rpm for rad/s", 2.4 * 1450, "Torque times speed gives watts only in rad/s."),
-        ],
-    ),
-    F_tooth=Number(
-        2.4 / 0.018,
-        "N",
-        mistakes=[
-            Mistake(
-                "diameter for radius",
-                2.4 / 0.036,
-                "The force's lever arm runs from the centre to the rim. You were given diameters.",
-            ),
-            Mistake("mm for m", 2.4 / 18, "The torque is in N·m, so the arm must be in metres."),
-            Mistake(
-                "wrong port",
-                2.4 / 0.063,
-                "This pairs the pinion's torque with the ring's radius. Keep to one gear.",
-            ),
-        ],
-    ),
+    omega_ring=Number(OMEGA_RING, "rad/s", mistakes=OMEGA_RING_MISTAKES),
+    tau_delivered=Number(TAU_DELIVERED, "N*m", mistakes=TAU_DELIVERED_MISTAKES),
+    P_delivered=Number(P_DELIVERED, "W", mistakes=P_DELIVERED_MISTAKES),
+    F_tooth=Number(F_TOOTH, "N", mistakes=F_TOOTH_MISTAKES),
+)
+
+
+def gearbox_inertia(made):
+    power = made.pick({"n for n²": 1}, 2) * made.pick({"times for divide": -1}, 1)
+    whole = made.pick({"ratios added": 3 + 4, "stage left out": 4}, 3 * 4)
+    to_layshaft = made.pick(
+        {"whole ratio for every body": whole, "middle body not reflected": 1}, 3
+    )
+    rotor = made.pick(
+        {"both reflected": 0.002 / whole**power, "rotor counted twice": 2 * 0.002}, 0.002
+    )
+    layshaft = made.pick({"layshaft left out": 0}, 0.009)
+    return rotor + layshaft / to_layshaft**power + 0.72 / whole**power
+
+
+J_TWO_STAGES, J_TWO_STAGES_MISTAKES = slips(
+    gearbox_inertia,
+    {
+        "n for n²": N_FOR_N2,
+        "times for divide": "These shafts turn more slowly than the motor, so they should feel "
+        "lighter.",
+        "both reflected": ROTOR_VANISHED,
+        "rotor counted twice": COUNTED_TWICE,
+        "whole ratio for every body": "The layshaft counts for too little. Only one mesh lies "
+        "between it and the motor.",
+        "layshaft left out": "The layshaft spins too, and so holds kinetic energy.",
+        "ratios added": "The second stage slows what the first has slowed already: ratios "
+        "multiply.",
+        "stage left out": "You brought the load as far as the layshaft. It has another mesh to "
+        "cross.",
+        "middle body not reflected": "You added the layshaft straight to the rotor, but the two "
+        "turn at different speeds.",
+    },
 )
 
 two_stages = Exercise(
@@ -125,48 +170,75 @@ two_stages = Exercise(
         "1, 8 and 300 kg·m², from the motor outwards, then feel like 6 kg·m² in all.",
     ],
     remark="The layshaft has an eightieth of the load's inertia, yet counts for a fifth as much.",
-    J_two_stages=Number(
-        0.002 + 0.009 / 3**2 + 0.72 / 12**2,
-        "kg*m**2",
-        mistakes=[
-            Mistake("n for n²", 0.002 + 0.009 / 3 + 0.72 / 12, N_FOR_N2),
-            Mistake(
-                "times for divide",
-                0.002 + 0.009 * 3**2 + 0.72 * 12**2,
-                "These shafts turn more slowly than the motor, so they should feel lighter.",
-            ),
-            Mistake("both reflected", 0.009 / 3**2 + (0.002 + 0.72) / 12**2, ROTOR_VANISHED),
-            Mistake(
-                "rotor counted twice",
-                2 * 0.002 + 0.009 / 3**2 + 0.72 / 12**2,
-                COUNTED_TWICE,
-            ),
-            Mistake(
-                "whole ratio for every body",
-                0.002 + (0.009 + 0.72) / 12**2,
-                "The layshaft counts for too little. Only one mesh lies between it and the motor.",
-            ),
-            Mistake(
-                "layshaft left out",
-                0.002 + 0.72 / 12**2,
-                "The layshaft spins too, and so holds kinetic energy.",
-            ),
-            Mistake(
-                "ratios added",
-                0.002 + 0.009 / 3**2 + 0.72 / 7**2,
-                "The second stage slows what the first has slowed already: ratios multiply.",
-            ),
-            Mistake(
-                "stage left out",
-                0.002 + 0.009 / 3**2 + 0.72 / 4**2,
-                "You brought the load as far as the layshaft. It has another mesh to cross.",
-            ),
-        ],
-    ),
+    J_two_stages=Number(J_TWO_STAGES, "kg*m**2", mistakes=J_TWO_STAGES_MISTAKES),
 )
 
+
 N_HANDLE = -270 / 60
-K_HANDLE = 45e3 / N_HANDLE**2
+
+
+def handle_stiffness(made):
+    spring = made.pick({"mm for m": 45}, 45e3)
+    size = made.pick(
+        {"ratio upside down": 1 / abs(N_HANDLE), "load not reflected": 1}, abs(N_HANDLE)
+    )
+    return made.pick({"negative stiffness": -1}, 1) * spring / size ** made.pick({"n for n²": 1}, 2)
+
+
+K_HANDLE, K_HANDLE_MISTAKES = slips(
+    handle_stiffness,
+    {
+        "mm for m": "Your stiffness is in N/mm. A metre takes far more force.",
+        "n for n²": "The lever scales the force and the travel, and stiffness is one over the "
+        "other.",
+        "ratio upside down": "This time your hand has the long arm, so the spring should feel "
+        "softer.",
+        "negative stiffness": "A negative stiffness would pull the handle on. The sign of n is "
+        "squared away.",
+        "load not reflected": "Your stiffness is the spring's own. Your hand feels it through the "
+        "lever.",
+    },
+)
+
+
+def handle_force(made):
+    n = made.pick({"ratio upside down": 1 / N_HANDLE}, N_HANDLE)
+    stiffness = 45e3 / abs(n) ** made.pick({"n for n²": 1}, 2)
+    travel = made.pick({"mm for m": 20, "stiffness left out": 0}, 0.020)
+    preloads = {
+        "preload left out": 0,
+        "constant load divided by n²": 120 / n**2,
+        "effort not crossed": 120,
+        "times for divide": -120 * n,
+    }
+    preload = made.pick({"preload's sign": -1}, 1) * made.pick(preloads, -120 / n)
+    return made.pick({"lost sign": -1}, 1) * (stiffness * travel + preload)
+
+
+F_HANDLE, F_HANDLE_MISTAKES = slips(
+    handle_force,
+    {
+        "preload left out": "The spring pushes even when the lever is level, and you must hold "
+        "that too.",
+        "constant load divided by n²": "The 120 N does not depend on the motion, so it meets the "
+        "ratio only once.",
+        "preload's sign": "Your two terms work against each other. Lifting the handle squeezes "
+        "further a spring that is squeezed already.",
+        "lost sign": "Your sign is that of the handle's push on your hand. F₁ is your hand's force "
+        "on the handle.",
+        "mm for m": "A stiffness in N/m needs the travel in metres.",
+        "effort not crossed": "The 120 N acts at the spring's end. It has to cross the lever to "
+        "reach your hand.",
+        "times for divide": "You multiplied the 120 N by the ratio. Your hand has the long arm, "
+        "and so the smaller force.",
+        "stiffness left out": "You hold only the preload. Lifting the handle squeezes the spring "
+        "further.",
+        "ratio upside down": "Your lever makes the spring harder to hold. Your hand has the long "
+        "arm, and so the smaller force.",
+        "n for n²": "The stiffness meets the ratio twice: the lever scales both the travel and the "
+        "force.",
+    },
+)
 
 handle = Exercise(
     "05-handle",
@@ -180,90 +252,60 @@ handle = Exercise(
         "feels 2000 N/m. It takes +15 N to hold it level, and +35 N at x₁ = +10 mm.",
     ],
     remark="One spring, two rules: n² for its stiffness and n for its preload.",
-    k_handle=Number(
-        K_HANDLE,
-        "N/m",
-        mistakes=[
-            Mistake("mm for m", K_HANDLE / 1000, "This is in N/mm. A metre takes far more force."),
-            Mistake(
-                "n for n²",
-                45e3 / 4.5,
-                "The lever scales the force and the travel, and stiffness is one over the other.",
-            ),
-            Mistake(
-                "ratio upside down",
-                45e3 * 4.5**2,
-                "This time your hand has the long arm, so the spring should feel softer.",
-            ),
-            Mistake(
-                "negative stiffness",
-                -K_HANDLE,
-                "A negative stiffness would pull the handle on. The sign of n is squared away.",
-            ),
-        ],
-    ),
-    F_handle=Number(
-        K_HANDLE * 0.02 - 120 / N_HANDLE,
-        "N",
-        mistakes=[
-            Mistake(
-                "preload left out",
-                K_HANDLE * 0.02,
-                "The spring pushes even when the lever is level, and you must hold that too.",
-            ),
-            Mistake(
-                "constant load divided by n²",
-                K_HANDLE * 0.02 + 120 / N_HANDLE**2,
-                "The 120 N does not depend on the motion, so it meets the ratio only once.",
-            ),
-            Mistake(
-                "preload's sign",
-                K_HANDLE * 0.02 + 120 / N_HANDLE,
-                "Your two terms work against each other. Lifting the handle squeezes further a "
-                "spring that is squeezed already.",
-            ),
-            Mistake(
-                "lost sign",
-                -K_HANDLE * 0.02 + 120 / N_HANDLE,
-                "This is the handle's push on your hand. F₁ is your hand's force on the handle.",
-            ),
-            Mistake(
-                "mm for m",
-                K_HANDLE * 20 - 120 / N_HANDLE,
-                "A stiffness in N/m needs the travel in metres.",
-            ),
-        ],
-    ),
+    k_handle=Number(K_HANDLE, "N/m", mistakes=K_HANDLE_MISTAKES),
+    F_handle=Number(F_HANDLE, "N", mistakes=F_HANDLE_MISTAKES),
 )
 
 
 def at_load(of_motor, of_load, unit):
     """A coefficient as the load's shaft feels it, through n = -4."""
-    return Number(
-        of_load + of_motor * 4**2,
-        unit,
-        mistakes=[
-            Mistake(
-                "wrong port",
-                of_motor + of_load / 4**2,
-                "This is the motor's view. The equation that you want is in θ₂.",
-            ),
-            Mistake("n for n²", of_load + of_motor * 4, N_FOR_N2),
-            Mistake(
-                "divide for times",
-                of_load + of_motor / 4**2,
-                "The motor's parts move faster than the load, so from here they count for more.",
-            ),
-            Mistake(
-                "both reflected",
-                (of_load + of_motor) * 4**2,
-                "You reflected the load's own part too, but it is on this shaft already.",
-            ),
-        ],
+
+    def felt_at_load(made):
+        size = made.pick({"divide for times": 1 / 4, "motor not reflected": 1}, 4)
+        square = size ** made.pick({"n for n²": 1}, 2)
+        own = made.pick({"both reflected": of_load * square, "load left out": 0}, of_load)
+        return (own + of_motor * square) / made.pick({"wrong port": square}, 1)
+
+    right, mistakes = slips(
+        felt_at_load,
+        {
+            "wrong port": "You worked out the motor's view. The equation that you want is in θ₂.",
+            "n for n²": N_FOR_N2,
+            "divide for times": "The motor's parts move faster than the load, so from here they "
+            "count for more.",
+            "both reflected": "You reflected the load's own part too, but it is on this shaft "
+            "already.",
+            "motor not reflected": "Parts add only when they are on one shaft. Bring the motor's "
+            "across first.",
+            "load left out": "The load's share is missing. Its shaft has a part of its own.",
+        },
     )
+    return Number(right, unit, mistakes=mistakes)
 
 
-K_AT_LOAD = 2.5 + 0.2 * 4**2
+def resting_angle(made):
+    n = made.pick({"lost sign": 4}, -4)
+    torque = 0.3 * made.pick(
+        {"effort not crossed": 1, "n² for n": n**2, "divide for times": 1 / n}, n
+    )
+    of_motor = made.pick({"motor's spring left out": 0, "motor not reflected": 0.2}, 0.2 * n**2)
+    return torque / (2.5 + of_motor)
+
+
+THETA2_REST, THETA2_REST_MISTAKES = slips(
+    resting_angle,
+    {
+        "lost sign": "The mesh is external. Which way does a positive motor torque turn the load?",
+        "effort not crossed": "The stiffness is at port 2, but your torque is still at port 1.",
+        "n² for n": "You give the motor's angle, as if the torque were multiplied by n². A torque "
+        "meets the ratio once.",
+        "divide for times": "The slow shaft of a reduction carries the larger torque.",
+        "motor's spring left out": "The motor's spring winds up too, and takes a share of the "
+        "torque.",
+        "motor not reflected": "You added the two stiffnesses as they are. Bring the motor's to "
+        "port 2 first.",
+    },
+)
 
 load_side = Exercise(
     "05-load-side",
@@ -279,42 +321,38 @@ load_side = Exercise(
     J_at_load=at_load(0.005, 0.15, "kg*m**2"),
     b_at_load=at_load(0.003, 0.04, "N*m*s/rad"),
     k_at_load=at_load(0.2, 2.5, "N*m/rad"),
-    theta2_rest=Number(
-        -4 * 0.3 / K_AT_LOAD,
-        "rad",
-        mistakes=[
-            Mistake(
-                "lost sign",
-                4 * 0.3 / K_AT_LOAD,
-                "The mesh is external. Which way does a positive motor torque turn the load?",
-            ),
-            Mistake(
-                "effort not crossed",
-                0.3 / K_AT_LOAD,
-                "The stiffness is at port 2, but your torque is still at port 1.",
-            ),
-            Mistake(
-                "n² for n",
-                16 * 0.3 / K_AT_LOAD,
-                "This is the motor's angle, as if the torque were multiplied by n². A torque "
-                "meets the ratio once.",
-            ),
-            Mistake(
-                "divide for times",
-                0.3 / -4 / K_AT_LOAD,
-                "The slow shaft of a reduction carries the larger torque.",
-            ),
-            Mistake(
-                "motor's spring left out",
-                -4 * 0.3 / 2.5,
-                "The motor's spring winds up too, and takes a share of the torque.",
-            ),
-        ],
-    ),
+    theta2_rest=Number(THETA2_REST, "rad", mistakes=THETA2_REST_MISTAKES),
 )
 
-LEAST_RATIO = sqrt(0.22 / (0.011 - 0.004))
+
 WHOLE_TEETH = "A wheel has a whole number of teeth."
+
+
+def smallest_ratio(made):
+    rotors = {
+        "rotor left out": 0,
+        "both reflected": 0,
+        "rotor counted twice": 2 * 0.004,
+        "rotor added to the limit": -0.004,
+    }
+    spare = 0.011 - made.pick(rotors, 0.004)
+    square = made.pick({"both reflected": 0.22 + 0.004}, 0.22) / spare
+    n = made.pick({"n for n²": square}, sqrt(square))
+    return made.pick({"ratio upside down": 1 / n}, n)
+
+
+LEAST_RATIO, LEAST_RATIO_MISTAKES = slips(
+    smallest_ratio,
+    {
+        "n for n²": "You give the factor by which the inertia must shrink. That factor is not |n|.",
+        "ratio upside down": "This would speed the load up, and make it feel heavier.",
+        "rotor left out": "You gave the whole limit to the load. The rotor uses some of it.",
+        "both reflected": MOTOR_REFLECTED,
+        "rotor counted twice": COUNTED_TWICE,
+        "rotor added to the limit": "You added the rotor to the limit. It uses some of the limit "
+        "up, and leaves less for the load.",
+    },
+)
 
 choose_wheel = Exercise(
     "05-choose-wheel",
@@ -331,23 +369,7 @@ choose_wheel = Exercise(
     least_ratio=Number(
         LEAST_RATIO,
         mistakes=[
-            Mistake(
-                "n for n²",
-                LEAST_RATIO**2,
-                "This is the factor by which the inertia must shrink. That factor is not |n|.",
-            ),
-            Mistake(
-                "ratio upside down",
-                1 / LEAST_RATIO,
-                "This would speed the load up, and make it feel heavier.",
-            ),
-            Mistake(
-                "rotor left out",
-                sqrt(0.22 / 0.011),
-                "You gave the whole limit to the load. The rotor uses some of it.",
-            ),
-            Mistake("both reflected", sqrt((0.22 + 0.004) / 0.011), MOTOR_REFLECTED),
-            Mistake("rotor counted twice", sqrt(0.22 / (0.011 - 2 * 0.004)), COUNTED_TWICE),
+            *LEAST_RATIO_MISTAKES,
             Mistake(
                 "wheel's ratio for the limit",
                 96 / 17,
@@ -417,6 +439,62 @@ data_sheets = Exercise(
     ),
 )
 
+
+def drum_radius(made):
+    return made.pick({"diameter for radius": 160}, 80) / made.pick({"mm for m": 1}, 1000)
+
+
+def belt_speed(made):
+    n = made.pick({"ratio upside down": 1 / 12, "stage left out": 1, "n² for n": 12**2}, 12)
+    return from_rpm(1400, made) / n * drum_radius(made)
+
+
+V_BELT, V_BELT_MISTAKES = slips(
+    belt_speed,
+    {
+        "rpm for rad/s": RPM_FOR_RAD,
+        "diameter for radius": "In v = rω, r is the radius.",
+        "mm for m": "The drum's size is still in millimetres. Use metres.",
+        "lost 2π": "v = rω needs radians, and not turns.",
+        "ratio upside down": "Behind a reduction, the drum turns more slowly than the motor.",
+        "minutes for seconds": PER_MINUTE,
+        "stage left out": "Your drum turns as fast as the motor. The gearbox lies between them.",
+        "n² for n": "A speed meets the ratio only once.",
+    },
+)
+
+
+def conveyor_inertia(made):
+    square = made.pick({"n for n²": 12, "times for divide": 12**-2, "stage left out": 1}, 12**2)
+    drums = made.pick({"drum left out": 0, "drums counted twice": 2 * 0.1}, 0.1)
+    mass = made.pick({"mass left out": 0, "mass taken for a disc": 90 / 2}, 90)
+    belt = mass * drum_radius(made) ** made.pick({"radius not squared": 1}, 2)
+    rotor = made.pick({"both reflected": 0.0015 / square}, 0.0015)
+    return rotor + (drums + belt) / square
+
+
+J_CONVEYOR, J_CONVEYOR_MISTAKES = slips(
+    conveyor_inertia,
+    {
+        "diameter for radius": "The parcels move as if they sat on the drum's rim, one radius from "
+        "its axis.",
+        "mm for m": "An inertia in kg·m² needs the radius in metres.",
+        "n for n²": N_FOR_N2,
+        "both reflected": ROTOR_VANISHED,
+        "drum left out": "The drums spin too, and so hold kinetic energy.",
+        "drums counted twice": "The inertia that you were given is for both drums together.",
+        "mass left out": "The belt and its parcels do not spin, but they move, and so hold kinetic "
+        "energy.",
+        "mass taken for a disc": "Your belt counts for half. ½ m r² is for a solid disc, and all "
+        "of this mass moves at the rim's speed.",
+        "radius not squared": "Check the units: a mass times one length is not an inertia.",
+        "times for divide": "The drums and the belt move more slowly than the motor, so they "
+        "should feel lighter.",
+        "stage left out": "You brought the belt as far as the drum's shaft. It has the gearbox to "
+        "cross too, and so have the drums.",
+    },
+)
+
 conveyor = Exercise(
     "05-conveyor",
     nudge=[
@@ -430,67 +508,73 @@ conveyor = Exercise(
         "motor.",
     ],
     remark="To the motor, those ninety kilograms are less than three of its own rotors.",
-    v_belt=Number(
-        1400 * RPM / 12 * 0.08,
-        "m/s",
-        mistakes=[
-            Mistake("rpm for rad/s", 1400 / 12 * 0.08, RPM_FOR_RAD),
-            Mistake("diameter for radius", 1400 * RPM / 12 * 0.16, "In v = rω, r is the radius."),
-            Mistake("mm for m", 1400 * RPM / 12 * 80, "That is faster than sound. Use metres."),
-            Mistake("lost 2π", 1400 / 60 / 12 * 0.08, "v = rω needs radians, and not turns."),
-            Mistake(
-                "ratio upside down",
-                1400 * RPM * 12 * 0.08,
-                "Behind a reduction, the drum turns more slowly than the motor.",
-            ),
-        ],
-    ),
-    J_conveyor=Number(
-        0.0015 + (0.1 + 90 * 0.08**2) / 12**2,
-        "kg*m**2",
-        mistakes=[
-            Mistake(
-                "diameter for radius",
-                0.0015 + (0.1 + 90 * 0.16**2) / 12**2,
-                "The parcels move as if they sat on the drum's rim, one radius from its axis.",
-            ),
-            Mistake(
-                "mm for m",
-                0.0015 + (0.1 + 90 * 80**2) / 12**2,
-                "An inertia in kg·m² needs the radius in metres.",
-            ),
-            Mistake("n for n²", 0.0015 + (0.1 + 90 * 0.08**2) / 12, N_FOR_N2),
-            Mistake("both reflected", (0.0015 + 0.1 + 90 * 0.08**2) / 12**2, ROTOR_VANISHED),
-            Mistake(
-                "drum left out",
-                0.0015 + 90 * 0.08**2 / 12**2,
-                "The drums spin too, and so hold kinetic energy.",
-            ),
-            Mistake(
-                "drums counted twice",
-                0.0015 + (2 * 0.1 + 90 * 0.08**2) / 12**2,
-                "The inertia that you were given is for both drums together.",
-            ),
-            Mistake(
-                "mass left out",
-                0.0015 + 0.1 / 12**2,
-                "The belt and its parcels do not spin, but they move, and so hold kinetic energy.",
-            ),
-        ],
-    ),
+    v_belt=Number(V_BELT, "m/s", mistakes=V_BELT_MISTAKES),
+    J_conveyor=Number(J_CONVEYOR, "kg*m**2", mistakes=J_CONVEYOR_MISTAKES),
 )
 
 
-def per_metre(lead=0.010, belt=2, turn=2 * pi):
-    """The motor's angle for a metre of the head's travel."""
-    return belt * turn / lead
+def head_ratio(made):
+    starts = made.pick({"pitch for lead": 1}, 2)
+    lead = starts * made.pick({"mm for m": 5}, 0.005)
+    belt = made.pick({"stage left out": 1, "belt upside down": 1 / 2}, 2)
+    n = made.pick({"lost sign": -1}, 1) * belt * made.pick({"lost 2π": 1}, 2 * pi) / lead
+    return made.pick({"ratio upside down": 1 / n}, n)
 
 
-def raising_torque(n, spinning=3e-4 + 4e-4 / 2**2, weight=80 * 9.81):
-    return (spinning + 80 / n**2) * n * 4 + weight / n
+N_HEAD, N_HEAD_MISTAKES = slips(
+    head_ratio,
+    {
+        "pitch for lead": "A screw with two starts advances two pitches in one turn.",
+        "lost 2π": "You count turns. We need radians.",
+        "mm for m": "Your lead is in millimetres. Put it in metres.",
+        "ratio upside down": "You give travel over angle. n is port 1's motion over port 2's.",
+        "stage left out": "You give the screw's own ratio. The belt makes the motor turn further "
+        "still.",
+        "belt upside down": "Your belt speeds the screw up. In a reduction, the motor turns "
+        "further than the screw.",
+        "lost sign": "An open belt keeps the direction, and positive turning raises the head.",
+    },
+)
 
 
-N_HEAD = per_metre()
+def raising_torque(made):
+    n = head_ratio(made)
+    rotors = {
+        "rotor left out": 0,
+        "spinning parts left out": 0,
+        "both reflected": 3e-4 / 2**2,
+        "rotor counted twice": 2 * 3e-4,
+    }
+    screws = {"screw left out": 0, "spinning parts left out": 0, "n for n²": 4e-4 / 2}
+    head = made.pick({"mass left out": 0}, 80 / n**2)
+    inertia = made.pick(rotors, 3e-4) + made.pick(screws, 4e-4 / 2**2) + head
+    g = made.pick({"weight left out": 0, "weight's sign lost": -9.81, "mass for weight": 1}, 9.81)
+    return inertia * 4 * made.pick({"load's acceleration for motor's": 1}, n) + 80 * g / n
+
+
+TAU_RAISE, TAU_RAISE_MISTAKES = slips(
+    raising_torque,
+    {
+        "weight left out": "The weight is missing, or nearly so, as on a level slide. Here the "
+        "motor carries it too, and a weight is divided by n only once.",
+        "weight's sign lost": "In your sum, the weight helps to raise the head.",
+        "rotor left out": "The rotor is missing. The motor has that to turn as well.",
+        "both reflected": MOTOR_REFLECTED,
+        "rotor counted twice": "Your inertia is too large. Did you bring the screw across the belt "
+        "before you added it, and count the rotor only once?",
+        "n for n²": "The screw's inertia crosses the belt, and so meets the belt's ratio twice.",
+        "screw left out": "The screw spins too, and so holds kinetic energy.",
+        "spinning parts left out": "Nothing spins in your sum. The rotor and the screw must speed "
+        "up as well as the head.",
+        "mass left out": "The head's mass must be accelerated, besides being held up.",
+        "mass for weight": "The head's weight is a force, in newtons. You used the kilograms.",
+        "load's acceleration for motor's": "The inertia has all but vanished from your sum. It "
+        "goes with the motor's acceleration, in rad/s², not the head's.",
+        "pitch for lead": "Your ratio is twice what it should be. A screw with two starts advances "
+        "two pitches in one turn.",
+        "lost 2π": "Your ratio is in turns a metre. A torque needs it in radians.",
+    },
+)
 
 milling_head = Exercise(
     "05-milling-head",
@@ -500,78 +584,13 @@ milling_head = Exercise(
         "The screw's ratio is 2π over its lead, and the belt's multiplies it. The screw's inertia "
         "crosses only the belt, while the head's mass and weight cross both stages. The motor "
         "accelerates n times as fast as the head.",
-        "Test your ratio's formula on a 3:1 belt and a single start of 4 mm, which give 4712 "
-        "rad/m. In the real machine, the inertia at the motor should come to about 0.000451 kg·m².",
+        "A 3:1 belt and a single start of 4 mm give 4712 rad/m. For the torque, try a 3:1 belt and "
+        "a whole ratio of 100 rad/m, with a rotor of 0.01 kg·m², a screw of 0.09 kg·m² and a head "
+        "of 200 kg. The motor feels 0.04 kg·m², and raising that head at 2 m/s² takes 27.6 N·m.",
     ],
     remark="Now split your answer into its four shares, and see which is largest.",
-    n_head=Number(
-        N_HEAD,
-        "rad/m",
-        mistakes=[
-            Mistake(
-                "pitch for lead",
-                per_metre(lead=0.005),
-                "A screw with two starts advances two pitches in one turn.",
-            ),
-            Mistake("lost 2π", per_metre(turn=1), "This is in turns a metre. We need radians."),
-            Mistake("mm for m", per_metre(lead=10), "This is in radians a millimetre."),
-            Mistake(
-                "ratio upside down",
-                1 / N_HEAD,
-                "This is the travel for one radian. n is port 1's motion over port 2's.",
-            ),
-            Mistake(
-                "stage left out",
-                per_metre(belt=1),
-                "This is the screw's own ratio. The belt makes the motor turn further still.",
-            ),
-        ],
-    ),
-    tau_raise=Number(
-        raising_torque(N_HEAD),
-        "N*m",
-        mistakes=[
-            Mistake(
-                "weight left out",
-                raising_torque(N_HEAD, weight=0),
-                "This would do on a level slide. Here the motor carries the weight too, and a "
-                "weight is divided by n only once.",
-            ),
-            Mistake(
-                "weight's sign lost",
-                raising_torque(N_HEAD, weight=-80 * 9.81),
-                "In your sum, the weight helps to raise the head.",
-            ),
-            Mistake("rotor left out", raising_torque(N_HEAD, spinning=4e-4 / 4), ROTOR_LEFT_OUT),
-            Mistake("both reflected", raising_torque(N_HEAD, spinning=7e-4 / 4), MOTOR_REFLECTED),
-            Mistake(
-                "rotor counted twice",
-                raising_torque(N_HEAD, spinning=2 * 3e-4 + 4e-4 / 4),
-                "Your inertia is too large. Did you bring the screw across the belt before you "
-                "added it, and count the rotor only once?",
-            ),
-            Mistake(
-                "n for n²",
-                raising_torque(N_HEAD, spinning=3e-4 + 4e-4 / 2),
-                "The screw's inertia crosses the belt, and so meets the belt's ratio twice.",
-            ),
-            Mistake(
-                "screw left out",
-                raising_torque(N_HEAD, spinning=3e-4),
-                "The screw spins too, and so holds kinetic energy.",
-            ),
-            Mistake(
-                "spinning parts left out",
-                raising_torque(N_HEAD, spinning=0),
-                "This is what the head alone needs. The rotor and the screw must speed up too.",
-            ),
-            Mistake(
-                "mass left out",
-                raising_torque(N_HEAD) - 80 * 4 / N_HEAD,
-                "You carry the head's weight, but its mass must be accelerated as well.",
-            ),
-        ],
-    ),
+    n_head=Number(N_HEAD, "rad/m", mistakes=N_HEAD_MISTAKES),
+    tau_raise=Number(TAU_RAISE, "N*m", mistakes=TAU_RAISE_MISTAKES),
 )
 
 
@@ -580,18 +599,63 @@ def speed(ratios, body, held):
     return prod(ratios[:held]) / prod(ratios[:body])
 
 
-def felt(speed=speed, of_inertia=lambda v: v**2, of_effort=lambda v: v):
-    """What the hand feels, by the right rules or with one of them changed."""
+def felt(made):
+    def speed_of(ratios, body, held):
+        speeds = {
+            "wrong port": speed(ratios, body, 0),
+            "ratio upside down": speed(ratios, held, body),
+            "divide for times": speed(ratios, max(body, held), min(body, held)),
+        }
+        left_out = {
+            "rotor left out": body < held,
+            "far side left out": body > held,
+            "held body left out": body == held,
+        }
+        is_missing = any(where for name, where in left_out.items() if name in made)
+        return 0 if is_missing else made.pick(speeds, speed(ratios, body, held))
 
     def felt_by_hand(inertias, efforts, ratios, held):
-        speeds = [speed(ratios, body, held) for body in range(len(inertias))]
-        return (
-            sum(J * of_inertia(v) for J, v in zip(inertias, speeds, strict=True)),
-            sum(e * of_effort(v) for e, v in zip(efforts, speeds, strict=True)),
-        )
+        J = e0 = 0
+        for body, (inertia, effort) in enumerate(zip(inertias, efforts, strict=True)):
+            if v := speed_of(ratios, body, held):
+                shares = {
+                    "constant load divided by n²": v**2,
+                    "lost sign": abs(v),
+                    "times for divide": 1 / v,
+                    "effort not crossed": 1,
+                }
+                J += inertia * made.pick({"n for n²": v}, v**2)
+                e0 += effort * made.pick(shares, v)
+        return J, made.pick({"load's effort for hand's": -e0}, e0)
 
     return felt_by_hand
 
+
+FELT_BY_HAND, FELT_BY_HAND_MISTAKES = slips(
+    felt,
+    {
+        "wrong port": "You work out what the motor feels. Your hand is on body `held`.",
+        "ratio upside down": "A body that moves faster than your hand should count for more, not "
+        "less.",
+        "divide for times": "You divide on both sides of your hand. Towards the motor, each stage "
+        "is crossed the other way.",
+        "rotor left out": "The motor is off, but it is still in mesh. The bodies on its side move "
+        "too.",
+        "n for n²": N_FOR_N2,
+        "constant load divided by n²": "A constant load does not depend on the motion, so it meets "
+        "each ratio only once.",
+        "lost sign": "Across a stage that reverses, a constant load pulls your hand the other way.",
+        "times for divide": "Your efforts cross each stage the wrong way. Count the power: a load "
+        "that moves more slowly than your hand takes less effort to hold.",
+        "effort not crossed": "Efforts add only when they are on one body. Bring each to your hand "
+        "first.",
+        "far side left out": "The bodies beyond your hand are missing. They move with it too.",
+        "held body left out": "The body in your hand is missing. It crosses no stage, but it still "
+        "counts.",
+        "load's effort for hand's": "Your effort has the opposite sign. `efforts[i]` is already "
+        "what it takes to hold body `i`, so it needs no further minus.",
+    },
+)
 
 any_chain = Exercise(
     "05-any-chain",
@@ -606,7 +670,7 @@ any_chain = Exercise(
     ],
     remark="Lesson 09 calls this column of speeds G, and finds the same two sums for any machine.",
     felt_by_hand=Function(
-        felt(),
+        FELT_BY_HAND,
         inputs=[
             ([0.01, 0.9], [0.2, 6.0], [-3.0], 1),
             ([0.004, 0.05, 30.0], [0.0, 1.5, 290.0], [-2.5, 40.0], 0),
@@ -619,55 +683,57 @@ any_chain = Exercise(
         ],
         returns=["J", "e0"],
         forbid=[reflect, cascade],
-        mistakes=[
-            Mistake(
-                "wrong port",
-                felt(speed=lambda ratios, body, held: speed(ratios, body, 0)),
-                "This is what the motor feels. Your hand is on body `held`.",
-            ),
-            Mistake(
-                "ratio upside down",
-                felt(speed=lambda ratios, body, held: speed(ratios, held, body)),
-                "A body that moves faster than your hand should count for more, not less.",
-            ),
-            Mistake(
-                "divide for times",
-                felt(speed=lambda ratios, *pair: speed(ratios, max(pair), min(pair))),
-                "You divide on both sides of your hand. Towards the motor, each stage is crossed "
-                "the other way.",
-            ),
-            Mistake(
-                "rotor left out",
-                felt(speed=lambda ratios, body, held: speed(ratios, body, held) * (body >= held)),
-                "The motor is off, but it is still in mesh. The bodies on its side move too.",
-            ),
-            Mistake("n for n²", felt(of_inertia=lambda v: v), N_FOR_N2),
-            Mistake(
-                "constant load divided by n²",
-                felt(of_effort=lambda v: v**2),
-                "A constant load does not depend on the motion, so it meets each ratio only once.",
-            ),
-            Mistake(
-                "lost sign",
-                felt(of_effort=abs),
-                "Across a stage that reverses, a constant load pulls your hand the other way.",
-            ),
-            Mistake(
-                "times for divide",
-                felt(of_effort=lambda v: 1 / v),
-                "Your efforts cross each stage the wrong way. Count the power: a load that moves "
-                "more slowly than your hand takes less effort to hold.",
-            ),
-            Mistake(
-                "effort not crossed",
-                felt(of_effort=lambda v: 1),
-                "Efforts add only when they are on one body. Bring each to your hand first.",
-            ),
-        ],
+        mistakes=FELT_BY_HAND_MISTAKES,
     ),
 )
 
 n, na, nb, Jm, JL, tau = sp.symbols("n n_a n_b J_m J_L tau_m", positive=True)
+
+
+def acceleration_of_load(made):
+    gains = {"rotor left out": 0, "rotor not reflected": 1, "divide for times": n**-2}
+    inertia = made.pick({"n for n²": n * JL}, JL) + Jm * made.pick(gains, n**2)
+    torque = tau * made.pick(
+        {"effort not crossed": 1, "wrong port": n**2, "torque divided": 1 / n}, n
+    )
+    return torque / inertia
+
+
+LOAD_ACCELERATION, LOAD_ACCELERATION_MISTAKES = slips(
+    acceleration_of_load,
+    {
+        "wrong port": "You give the motor's acceleration. The load's is smaller by the ratio.",
+        "rotor left out": "Some of the torque speeds up the rotor.",
+        "n for n²": N_FOR_N2,
+        "effort not crossed": "The inertia is at port 2, but your torque is still at port 1.",
+        "rotor not reflected": "You added the rotor straight to the load, but the two turn at "
+        "different speeds.",
+        "divide for times": "The rotor turns faster than the load, so from port 2 it counts for "
+        "more, not less.",
+        "torque divided": "You divided the torque by n. The slow shaft of a reduction carries the "
+        "larger torque.",
+    },
+)
+
+
+def hidden_inertia(made):
+    square = made.pick({"optimum taken as midway": ((na + nb) / 2) ** 2}, na * nb)
+    gain = made.pick({"n for n²": sp.sqrt(square)}, square)
+    return made.pick({"lost sign": -Jm}, Jm) * made.pick({"ratio upside down": 1 / gain}, gain)
+
+
+J_HIDDEN, J_HIDDEN_MISTAKES = slips(
+    hidden_inertia,
+    {
+        "ratio upside down": "Large reductions suit a heavy load, yet yours gets lighter as they "
+        "grow.",
+        "n for n²": "One inertia is compared with another through two factors of a ratio, not one.",
+        "optimum taken as midway": "The acceleration is not symmetric about its peak. Set the two "
+        "values equal.",
+        "lost sign": "An inertia cannot be negative. Cancel the difference of the ratios in the "
+        "same order on both sides.",
+    },
+)
 
 dead_heat = Exercise(
     "05-dead-heat",
@@ -682,42 +748,13 @@ dead_heat = Exercise(
     ],
     remark="The best ratio lies between the two, at their geometric mean.",
     load_acceleration=Expression(
-        n * tau / (JL + n**2 * Jm),
-        mistakes=[
-            Mistake(
-                "wrong port",
-                tau / (Jm + JL / n**2),
-                "This is the motor's acceleration. The load's is smaller by the ratio.",
-            ),
-            Mistake("rotor left out", n * tau / JL, "Some of the torque speeds up the rotor."),
-            Mistake("n for n²", tau / (n * Jm + JL), N_FOR_N2),
-            Mistake(
-                "effort not crossed",
-                tau / (JL + n**2 * Jm),
-                "The inertia is at port 2, but your torque is still at port 1.",
-            ),
-        ],
+        LOAD_ACCELERATION,
+        mistakes=LOAD_ACCELERATION_MISTAKES,
         also=[tau / (Jm + JL / n**2) / n],
     ),
     J_hidden=Expression(
-        Jm * na * nb,
-        mistakes=[
-            Mistake(
-                "ratio upside down",
-                Jm / (na * nb),
-                "Large reductions suit a heavy load, yet yours gets lighter as they grow.",
-            ),
-            Mistake(
-                "n for n²",
-                Jm * sp.sqrt(na * nb),
-                "One inertia is compared with another through two factors of a ratio, not one.",
-            ),
-            Mistake(
-                "optimum taken as midway",
-                Jm * ((na + nb) / 2) ** 2,
-                "The acceleration is not symmetric about its peak. Set the two values equal.",
-            ),
-        ],
+        J_HIDDEN,
+        mistakes=J_HIDDEN_MISTAKES,
         also=[Jm * (na * nb**2 - nb * na**2) / (nb - na)],
     ),
 )
