@@ -36,6 +36,7 @@ PUBLIC = {
         "checklist(exercise)",
         "nudge(exercise)",
         "slips(reference, hints)",
+        "tally(lesson)",
     ],
     "cogwork.drives": [
         "Backlash(gap, stiffness, damping=)",

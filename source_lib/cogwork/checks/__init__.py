@@ -1,6 +1,6 @@
 """Compare an answer, name the mistake, show the verdict.
 
-Students call `check`, `nudge` and `checklist`. The other names define a lesson's exercises.
+Students call `check`, `nudge`, `checklist` and `tally`. The other names define exercises.
 
 Only the names in `__all__`, imported from `cogwork.checks` itself, are public. The modules of this
 package are internal, and may change in any release.
@@ -24,6 +24,7 @@ from cogwork.checks.authoring.definitions import (
 )
 from cogwork.checks.authoring.slipping import slips
 from cogwork.checks.notebook import check, checklist, nudge
+from cogwork.checks.tallying import tally
 
 __all__ = [
     "Array",
@@ -44,4 +45,5 @@ __all__ = [
     "checklist",
     "nudge",
     "slips",
+    "tally",
 ]

@@ -4,6 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,12 @@ from typing import Any
 from cogwork.checks.judging.forms import judge_form
 from cogwork.checks.judging.judge import judge, judge_unseen
 from cogwork.checks.keys import FORM_FILE, KEY_FILE, BadKey, Data, decode, read_key
+from cogwork.checks.probing.failures import RESTARTED, is_set_up
+from cogwork.checks.probing.history import state_of
 from cogwork.checks.probing.probe import probe, question
+from cogwork.checks.running_on import in_editor, run_on_past
 from cogwork.checks.schema import ExerciseKey, FormExercise, Seen, UnseenKey
+from cogwork.checks.sitting import Checked, last_checks
 from cogwork.checks.verdict import Status, Verdict, card, folded, markup
 
 _TRIES_A_STEP = 2  # wrong answers before one more step of help is unfolded
@@ -22,12 +27,16 @@ _nudges: Counter[str] = Counter()
 
 
 class NotPassed(Exception):
-    """A check did not pass. nbgrader gives no points to a cell that raises."""
+    """A check did not pass. nbgrader gives no points to a cell that raises.
+
+    It has a `summary` if the message is on the page already, as a verdict.
+    """
 
     def __init__(self, message: str, summary: str = "") -> None:
         super().__init__(message)
         # nbgrader's validator shows errors alone, so there the hint must be in the error.
         validating = os.environ.get("NBGRADER_EXECUTION") == "validate"
+        self.is_shown = bool(summary)
         self.summary = summary if summary and not validating else message
 
     def _render_traceback_(self) -> list[str]:
@@ -45,6 +54,10 @@ def check(exercise: str, *, unseen: str | None = None) -> None:
     if unseen is None:
         key = _find(exercise, namespace)
         verdict = _judge(exercise, key, namespace)
+        if verdict.status is Status.UNTRIED and in_editor() and not is_set_up(namespace):
+            verdict = replace(verdict, advice=RESTARTED)
+        answers = {part["name"]: state_of(part["name"], namespace) for part in key["parts"]}
+        last_checks[exercise] = Checked(verdict.status, answers)
         _show_verdict(exercise, verdict, _steps(key), _count_failure(exercise, verdict))
     else:
         hidden = _decode_unseen(unseen)
@@ -62,7 +75,7 @@ def nudge(exercise: str) -> None:
     shown = steps[: _nudges[exercise]]
     more = [f'For more, run nudge("{exercise}") again.'] if len(shown) < len(steps) else []
     text = "\n".join([*shown, *more])
-    _show(f"Nudge. {text}", card("Nudge.", markup(text)))
+    show(f"Nudge. {text}", card("Nudge.", markup(text)))
 
 
 def checklist(exercise: str) -> None:
@@ -77,7 +90,7 @@ def checklist(exercise: str) -> None:
         f"<details><summary>Done? Show the checklist</summary><ul>{items}</ul></details>"
     )
     text = "\n".join(["Judge your own answer:", *(f"[ ] {item}" for item in key["checklist"])])
-    _show(text, card("In your own words.", body))
+    show(text, card("In your own words.", body))
 
 
 def _judge(exercise: str, key: ExerciseKey | FormExercise, namespace: Mapping[str, Any]) -> Verdict:
@@ -114,7 +127,7 @@ def _decode_unseen(unseen: str) -> UnseenKey:
 
 def _find(exercise: str, namespace: Mapping[str, Any]) -> ExerciseKey | FormExercise:
     trouble = f"no {KEY_FILE} or {FORM_FILE} here knows an exercise {exercise!r}"
-    for path in _key_files(str(exercise), namespace):
+    for path in key_files(str(exercise), namespace):
         try:
             return read_key(path)["exercises"][str(exercise)]
         except KeyError:
@@ -127,7 +140,14 @@ def _find(exercise: str, namespace: Mapping[str, Any]) -> ExerciseKey | FormExer
     )
 
 
-def _key_files(exercise: str, namespace: Mapping[str, Any]) -> Iterator[Path]:
+def _is_exercise(cell_id: str, namespace: Mapping[str, Any]) -> bool:
+    try:
+        return bool(_find(cell_id, namespace))
+    except NotPassed:
+        return False
+
+
+def key_files(exercise: str, namespace: Mapping[str, Any]) -> Iterator[Path]:
     """Beside the notebook, or in its lesson's folder if the notebook or its kernel is nearby."""
     number = "".join(filter(str.isdigit, exercise.partition("-")[0]))
     started_in = [Path(folder) for folder in namespace.get("_dh", [])[:1]]
@@ -163,10 +183,11 @@ def _show_verdict(
         "message": verdict.body,
         "mistake": verdict.mistake,
     }
-    _show(text, verdict.html(steps, unfolded=failures // _TRIES_A_STEP), {"cogwork": record})
+    show(text, verdict.html(steps, unfolded=failures // _TRIES_A_STEP), {"cogwork": record})
 
 
-def _show(text: str, html: str, metadata: Data | None = None) -> None:
+def show(text: str, html: str, metadata: Data | None = None) -> None:
+    """Display the HTML in a notebook, or print the text anywhere else."""
     ipython = sys.modules.get("IPython")
     if ipython is None or ipython.get_ipython() is None:
         print(text)
@@ -174,3 +195,6 @@ def _show(text: str, html: str, metadata: Data | None = None) -> None:
     from IPython.display import display
 
     display({"text/plain": text, "text/html": html}, metadata=metadata, raw=True)
+
+
+run_on_past(NotPassed, _is_exercise)

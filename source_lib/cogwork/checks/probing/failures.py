@@ -11,8 +11,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 RESTARTED = (
-    "Python seems to have been restarted. Run the lesson's set-up cell and the cells above this "
-    "exercise, then your answer again."
+    "Python seems to have been restarted, which clears its variables. Click this cell, choose "
+    "Run > Run All Above Selected Cell from the menu, then run this cell again."
 )
 
 _SET_UP_NAMES = ("np", "sp")
@@ -39,7 +39,7 @@ _failures: WeakKeyDictionary[Any, dict[str, Failure]] = WeakKeyDictionary()  # b
 
 def is_live(namespace: Mapping[str, Any]) -> bool:
     """Whether these are the variables of a notebook that a student is working in."""
-    shell = _students_shell()
+    shell = students_shell()
     return shell is not None and namespace is shell.user_ns
 
 
@@ -50,11 +50,15 @@ def failure_of(source: str, namespace: Mapping[str, Any]) -> Failure | None:
     return watch().get(source)
 
 
+def is_set_up(namespace: Mapping[str, Any]) -> bool:
+    """Whether a cell like a lesson's first, which imports its libraries, has run."""
+    return any(map(_SET_UP_IMPORT.search, namespace.get("_ih", [])))
+
+
 def advice_on(error: BaseException, namespace: Mapping[str, Any]) -> str:
     """What to do about an error whose own words would mislead a student, or "" for any other."""
     if isinstance(error, NameError) and error.name and is_live(namespace):
-        is_set_up = any(map(_SET_UP_IMPORT.search, namespace.get("_ih", [])))
-        return RESTARTED if error.name in _SET_UP_NAMES or not is_set_up else ""
+        return RESTARTED if error.name in _SET_UP_NAMES or not is_set_up(namespace) else ""
     if isinstance(error, TypeError) and (found := _NUMPY_ON_SYMBOL.match(str(error))):
         sympy, (kind, function) = sys.modules.get("sympy"), found.groups()
         twin = function.replace("arc", "a")
@@ -65,7 +69,7 @@ def advice_on(error: BaseException, namespace: Mapping[str, Any]) -> str:
 
 def watch() -> dict[str, Failure]:
     """Start to record failures, if that has not begun. Return those so far, by source."""
-    if (shell := _students_shell()) is None:
+    if (shell := students_shell()) is None:
         return {}
     if shell not in _failures:
         _failures[shell] = {}
@@ -75,7 +79,7 @@ def watch() -> dict[str, Failure]:
     return _failures[shell]
 
 
-def _students_shell() -> Any:
+def students_shell() -> Any:
     """IPython's shell, unless it is grading: there an answer outlives a later try that fails."""
     ipython = sys.modules.get("IPython")
     shell = ipython.get_ipython() if ipython else None
@@ -84,7 +88,7 @@ def _students_shell() -> Any:
 
 
 def _after_cell(result: Any) -> None:
-    shell = _students_shell()
+    shell = students_shell()
     if shell is None or shell not in _failures or result is None or result.info is None:
         return
     history, typed = shell.history_manager, (result.info.raw_cell or "").rstrip("\n")

@@ -76,6 +76,11 @@ def near_name(name: str, namespace: Mapping[str, Any]) -> Slip | None:
     return None
 
 
+def state_of(name: str, namespace: Mapping[str, Any]) -> tuple[Any, str | None]:
+    """A variable's value, and the source of the last cell run that sets it or fails to."""
+    return namespace.get(name, ...), _last_to_set(name, namespace)
+
+
 def _last_to_set(name: str, namespace: Mapping[str, Any]) -> str | None:
     history = namespace.get("_ih", [])  # IPython's list of the cells run so far
     return next((s for s in reversed(history) if name in s and name in _names_set(s)), None)

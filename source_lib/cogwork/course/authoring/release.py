@@ -154,7 +154,8 @@ def _blob(old: str | None, cases: Any) -> str:
 def _key_file(path: Path, practice: Key) -> bytes:
     """As `_blob`, for the practice key."""
     with suppress(keys.BadKey, FileNotFoundError):
-        if keys.same(keys.read_key(path), practice):
+        old = keys.read_key(path)
+        if keys.same(old, practice) and list(old["exercises"]) == list(practice["exercises"]):
             return path.read_bytes()
     return keys.key_bytes(practice)
 

@@ -55,7 +55,8 @@ def _cells(
 ) -> Iterator[dict[str, object]]:
     for cell in master.cells:
         role = masters.role(cell)
-        if role == "test" or cell.id.endswith("-checklist") or cell.cell_type == "raw":
+        is_check = role == "test" or cell.id.endswith("-checklist") or masters.is_tally(cell)
+        if is_check or cell.cell_type == "raw":
             continue
         if cell.cell_type == "code":
             source = code_html(_MARKER.sub("", _without_placeholders(cell.source)))

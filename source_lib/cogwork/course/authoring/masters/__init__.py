@@ -4,27 +4,33 @@ from cogwork.course.authoring.masters.faults import output_problems, problems
 from cogwork.course.authoring.masters.form import (
     DRAWING_TAGS,
     EXERCISES_FILE,
+    WIDGET_VIEW,
     check_source,
     checklist_source,
     is_answer,
+    is_tally,
     lesson_title,
     prompts,
     read_master,
     role,
+    tally_source,
     unseen_blob,
 )
 
 __all__ = [
     "DRAWING_TAGS",
     "EXERCISES_FILE",
+    "WIDGET_VIEW",
     "check_source",
     "checklist_source",
     "is_answer",
+    "is_tally",
     "lesson_title",
     "output_problems",
     "problems",
     "prompts",
     "read_master",
     "role",
+    "tally_source",
     "unseen_blob",
 ]

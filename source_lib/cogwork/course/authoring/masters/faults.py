@@ -18,6 +18,8 @@ from cogwork.course.authoring.masters.form import (
     UNSEEN_CALL,
     check_source,
     checklist_source,
+    is_tally,
+    prompts,
     role,
 )
 from cogwork.course.authoring.masters.markers import MARKERS, marker_problems
@@ -39,6 +41,7 @@ def problems(folder: Path, notebook: NotebookNode, exercises: Mapping[str, Any])
         slips += [*_tag_problems(cell), *_image_problems(cell, folder)]
         found += [f"cell {cell.id}: {slip}" for slip in slips]
     found += [*_exercise_problems(notebook, exercises), *_stray_files(folder, notebook)]
+    found = found or [*_tally_problems(notebook, exercises)]
     return [f"{folder.name}, {problem}" for problem in found]
 
 
@@ -52,6 +55,10 @@ def output_problems(lesson: str, notebook: NotebookNode) -> list[str]:
             return [f"{where}: it has no stored output, so nbval would compare nothing. {mend}"]
         if any(out.output_type == "error" or out.get("name") == "stderr" for out in cell.outputs):
             return [f"{where}: its stored output is an error or a warning. Mend that. {mend}"]
+        # In JupyterLab a check that does not pass stores no error.
+        verdicts = [out.get("metadata", {}).get("cogwork") for out in cell.outputs]
+        if any(verdict["status"] != "passed" for verdict in filter(None, verdicts)):
+            return [f"{where}: its stored verdict is not a pass. Mend the solution. {mend}"]
     return []
 
 
@@ -144,6 +151,20 @@ def _exercise_problems(notebook: NotebookNode, exercises: Mapping[str, Any]) -> 
                 f"cell {cell.id}: it belongs to no exercise. Define the exercise in "
                 f"{EXERCISES_FILE}, or mend the id to the form EXERCISE{suffix}."
             )
+
+
+def _tally_problems(notebook: NotebookNode, exercises: Mapping[str, Any]) -> Iterator[str]:
+    """A tally knows an exercise's number only from its place in the key."""
+    for cell in filter(is_tally, notebook.cells):
+        titles = prompts(notebook)
+        for place, name in enumerate(exercises, 1):
+            number = f"{int(cell.id[:2])}.{place}"
+            if titles[name][0].partition(":")[0] != number:
+                yield (
+                    f"cell {cell.id}: it would call {name} exercise {number}. Number the headings "
+                    f"from 1, and list the exercises in that order in {EXERCISES_FILE}."
+                )
+                return
 
 
 def _follower_problems(name: str, kind: str, cells: dict[str, NotebookNode]) -> Iterator[str]:

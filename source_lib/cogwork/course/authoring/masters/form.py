@@ -15,7 +15,7 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 UNSEEN_CALL = re.compile(r'^check\("[^"]*", unseen="([^"]*)"\)(?:  # fmt: skip)?$', re.MULTILINE)
 _HEADING = re.compile(r"^#+\s*Exercise\s+(\S.*?)\s*$", re.MULTILINE)
@@ -70,6 +70,16 @@ def checklist_source(exercise: str) -> str:
     return f'from cogwork.checks import checklist\n\nchecklist("{exercise}")'
 
 
+def tally_source(number: str) -> str:
+    """The whole of the cell that ends the lesson of this number, such as "04"."""
+    return f'from cogwork.checks import tally\n\ntally("{number}")'
+
+
+def is_tally(cell: NotebookNode) -> bool:
+    """Whether this is the cell that ends a lesson with its tally."""
+    return bool(cell.source == tally_source(cell.id[:2]))
+
+
 def unseen_blob(cell: NotebookNode) -> str | None:
     """The encoded unseen cases that a test cell holds, if any."""
     found = UNSEEN_CALL.search(cell.source)
@@ -103,4 +113,4 @@ def _tidy(cell: NotebookNode, prefix: str, index: int) -> None:
     for key in ("execution", "ExecuteTime", "collapsed", "scrolled", "trusted"):
         cell.metadata.pop(key, None)
     for output in cell.get("outputs", ()):
-        output.get("data", {}).pop(_WIDGET_VIEW, None)
+        output.get("data", {}).pop(WIDGET_VIEW, None)

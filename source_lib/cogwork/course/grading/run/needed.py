@@ -16,7 +16,7 @@ _ALGEBRA = {"diff", "doit", "expand", "factor", "simplify", "subs"}
 def worth_running(
     cells: list[NotebookNode], is_students: Callable[[NotebookNode], bool]
 ) -> list[NotebookNode]:
-    """All but the lesson's checklists, and those pictures and derivations that nothing needs."""
+    """All but the checklists, the tally, and those pictures and derivations that nothing needs."""
     mentioned = set(re.findall(r"\w+", " ".join(c.source for c in filter(is_students, cells))))
     kept: list[NotebookNode] = []
     wanted: set[str] = set()
@@ -26,7 +26,7 @@ def worth_running(
             is_checklist = cell.source == masters.checklist_source(cell.id.rpartition("-")[0])
             is_picture = masters.DRAWING_TAGS.intersection(cell.metadata.get("tags", ()))
             is_derivation = _only_derives(cell.source) and not code.sets & mentioned
-            if is_checklist or is_picture or is_derivation:
+            if is_checklist or masters.is_tally(cell) or is_picture or is_derivation:
                 continue
         wanted = wanted - code.sets | code.needs
         kept.append(cell)

@@ -58,7 +58,7 @@ class _Output(io.TextIOBase):
 
 
 def _ignore(*_: Any, **__: Any) -> None:
-    """Stands in for `check`, `nudge` and `checklist`, which need the key."""
+    """Stands in for `check`, `nudge`, `checklist` and `tally`, which need the key."""
 
 
 def _no_keyboard(*_: Any, **__: Any) -> NoReturn:
@@ -114,7 +114,7 @@ class _Worker:
         self.shell = new_shell()
         self.namespace = self.shell.user_ns
         for names in (vars(checks), vars(notebook), self.namespace):
-            names.update(check=_ignore, nudge=_ignore, checklist=_ignore)
+            names.update(check=_ignore, nudge=_ignore, checklist=_ignore, tally=_ignore)
         for names in (vars(builtins), self.namespace):
             names.update(exit=sys.exit, quit=sys.exit)
         builtins.input = getpass.getpass = _no_keyboard
