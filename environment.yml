@@ -18,6 +18,7 @@ dependencies:
   - ipython>=8.20
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - jupyter_server>=2.14
   - jupyterlab>=4.2,<5
   - latex2mathml>=3.77
   - markdown-it-py>=3
@@ -36,6 +37,7 @@ dependencies:
   - scipy>=1.13
   - sympy==1.14.*
   - sqlalchemy>=2
+  - tornado>=6.4.1
   - traitlets>=5.10
   - typer>=0.16
   - llvmlite>=0.44

@@ -8,33 +8,45 @@ import time
 
 import pytest
 
+from cogwork.course.layout import Course
 from cogwork.course.student.init import init
 
 PATIENCE = 120  # seconds, for a busy machine
 
 
+@pytest.fixture(scope="session")
+def lab_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
 @pytest.fixture
-def lab_address(tmp_path):
+def lab_course(lab_folder, lab_address):
+    """The course that the server serves. Tests share it, so each works in a lesson of its own."""
+    return Course(lab_folder / "course")
+
+
+@pytest.fixture(scope="session")
+def lab_address(lab_folder):
     """The address that `cogwork lab` prints, despite unhelpful Jupyter settings."""
-    init(tmp_path / "course")
-    (tmp_path / "config").mkdir()
-    (tmp_path / "config" / "jupyter_server_config.py").write_text(
+    init(lab_folder / "course")
+    (lab_folder / "config").mkdir()
+    (lab_folder / "config" / "jupyter_server_config.py").write_text(
         "c.IdentityProvider.token = ''\nc.ServerApp.root_dir = '..'\n"
     )
     # Keep every cell in the page, so that a test can find those out of view.
-    settings = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
+    settings = lab_folder / "config/lab/user-settings/@jupyterlab/notebook-extension"
     settings.mkdir(parents=True)
     (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
     folders = {
-        "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
-        "JUPYTER_DATA_DIR": str(tmp_path / "data"),
-        "IPYTHONDIR": str(tmp_path / "ipython"),
+        "JUPYTER_CONFIG_DIR": str(lab_folder / "config"),
+        "JUPYTER_DATA_DIR": str(lab_folder / "data"),
+        "IPYTHONDIR": str(lab_folder / "ipython"),
     }
-    log = tmp_path / "lab.log"
+    log = lab_folder / "lab.log"
     with log.open("wb") as output:
         server = subprocess.Popen(
             [sys.executable, "-m", "cogwork", "lab", "--no-browser"],
-            cwd=tmp_path / "course",
+            cwd=lab_folder / "course",
             env=os.environ | folders,
             stdin=subprocess.DEVNULL,
             stdout=output,

@@ -7,7 +7,7 @@ import yaml
 from packaging.requirements import Requirement
 
 # conda-forge's plain matplotlib would bring Qt along.
-PYPI_NAME = {"matplotlib-base": "matplotlib"}
+PYPI_NAME = {"matplotlib-base": "matplotlib", "jupyter_server": "jupyter-server"}
 ONLY_FOR_CONDA = {"pip", "mpmath"}
 
 

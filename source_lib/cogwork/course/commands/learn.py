@@ -28,7 +28,7 @@ _COLOURS = {
 
 
 def lab(no_browser: NoBrowser = False, port: Port = None) -> None:
-    """Copy new lessons into work/ and open JupyterLab there. Your work is never overwritten."""
+    """Copy new lessons into work/ and open JupyterLab at the home page. No work is overwritten."""
     from cogwork.course.student.lab import hand_out, serve
 
     course = Course.find()
@@ -49,7 +49,7 @@ def lab(no_browser: NoBrowser = False, port: Port = None) -> None:
         say(f"JupyterLab is running at\n\n    {address}\n")
         say("Leave this window open. To stop, save your work and press Ctrl+C here.")
 
-    serve(course.work, port, not no_browser, announce)
+    serve(course.work, port, not no_browser, announce, course)
 
 
 def check(

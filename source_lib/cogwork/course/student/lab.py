@@ -20,6 +20,7 @@ from cogwork.course.student.init import copy_missing
 from cogwork.course.student.kernel import jupyter_files, own_kernel
 
 _LOOPBACK = "127.0.0.1"
+_LAB_EXTENSIONS = Path(__file__).with_name("labextensions")
 # In each lesson of work/: a digest of every file as it was handed out.
 _RECEIPT = ".handed-out.json"
 
@@ -95,12 +96,14 @@ def serve(
     port: int | None,
     browser: bool,
     announce: Callable[[str], None],
+    home_of: Course | None = None,
     *,
     page: str = "lab",
     nbgrader: Mapping[str, Mapping[str, object]] | None = None,
 ) -> None:
     """Run JupyterLab in `folder` until it is stopped. `announce` is given the address of `page`.
 
+    With `home_of`, it opens at that course's home page.
     Formgrader is on if `nbgrader` holds its settings, as {"CourseDirectory": {"root": ...}}.
     """
     if port is not None:
@@ -121,7 +124,10 @@ def serve(
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",
+        "ServerApp.contents_manager_class": "cogwork.course.student.server.StillsForControls",
     }
+    if home_of:
+        options["LabApp.extra_labextensions_path"] = _LAB_EXTENSIONS
     if port is not None:
         options |= {"ServerApp.port": port, "ServerApp.port_retries": 0}
     if zmq.has("curve"):
@@ -130,8 +136,13 @@ def serve(
     with own_kernel(), jupyter_files("JUPYTER_CONFIG_PATH", _config(nbgrader)):
         from jupyterlab.labapp import LabApp
 
+        from cogwork.course.student.server import HomeHandler
+
         # In this process, so that the token is on no command line for other users to read.
         server = LabApp.initialize_server([f"--{name}={value}" for name, value in options.items()])
+        if home_of:
+            route = (f"{server.base_url}cogwork/home", HomeHandler, {"course": home_of})
+            server.web_app.add_handlers(".*", [route])
         address = f"http://{_LOOPBACK}:{server.port}{server.base_url}{page}?token={token}"
         server.io_loop.add_callback(announce, address)
         server.start()
