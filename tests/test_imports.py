@@ -22,6 +22,7 @@ MAY_USE = {
     "robots": {"drives"},
     "figures": {"drives", "robots"},
     "checks": set(),
+    "teaching": {"checks", "drives", "robots", "figures"},
     "course": {"checks"},
 }
 KEEPS_CLEAR_OF = {

@@ -1,21 +1,15 @@
-"""The exercises of lesson 07: right answers, known mistakes and hints.
-
-Each reference takes a `slip`: the name of a known mistake, which it then makes.
-"""
+"""The exercises of lesson 07: right answers, known mistakes and hints."""
 
 import zlib
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from cogwork.checks import Array, Exercise, Function, Mistake, Number
+from cogwork.checks import Array, Exercise, Function, Ladder, Number, Rung
 from cogwork.robots import Tree, algorithms, crba, random_tree, rnea, spatial
 from cogwork.robots.spatial import cross_force, cross_motion
-
-
-def slips(reference, hints):
-    return [Mistake(name, partial(reference, slip=name), hint) for name, hint in hints.items()]
+from cogwork.teaching import trees
+from cogwork.teaching.references import NO_SLIP, function_with_slips, with_slips
 
 
 def draw(rng, *shape):
@@ -24,6 +18,18 @@ def draw(rng, *shape):
 
 
 SWAPPED = "Both halves are right, but the angular half comes first."
+
+
+def halves(angular, linear, made):
+    return np.r_[linear, angular] if "halves swapped" in made else np.r_[angular, linear]
+
+
+def wheel_velocity(made):
+    omega = [0, 0, made.pick({"lost sign": 20}, -20)]
+    way = made.pick({"lever arm reversed": -1, "centre's velocity for origin's": 0}, 1)
+    hub = [made.pick({"hub held still": 0}, 6), 0, 0]
+    return halves(omega, hub + way * np.cross(omega, [0.7, 0.5, 0]), made)
+
 
 wheel = Exercise(
     "07-wheel",
@@ -37,36 +43,37 @@ wheel = Exercise(
     ],
     remark="No part of the real wheel is that fast. The sheet is, because it reaches further.",
     v_wheel=Array(
-        [0, 0, -20, 16, -14, 0],
-        mistakes=[
-            Mistake(
-                "centre's velocity for origin's",
-                [0, 0, -20, 6, 0, 0],
-                "This is the hub's velocity. Extend the wheel until it covers the origin: how "
-                "does that point of it move?",
-            ),
-            Mistake(
-                "lever arm reversed",
-                [0, 0, -20, -4, 14, 0],
-                "The step goes from the hub to the origin, which is minus the hub's position.",
-            ),
-            Mistake(
-                "lost sign",
-                [0, 0, 20, -4, 14, 0],
-                "A wheel that rolls to the right turns clockwise. Which way along z is that?",
-            ),
-            Mistake(
-                "hub held still",
-                [0, 0, -20, 10, -14, 0],
-                "This wheel spins on the spot. The hub's own velocity is shared by every point.",
-            ),
-            Mistake("halves swapped", [16, -14, 0, 0, 0, -20], SWAPPED),
-        ],
+        **with_slips(
+            wheel_velocity,
+            {
+                "centre's velocity for origin's": "This is the hub's velocity. Extend the wheel "
+                "until it covers the origin: how does that point of it move?",
+                "lever arm reversed": "The step goes from the hub to the origin, which is minus "
+                "the hub's position.",
+                "lost sign": "A wheel that rolls to the right turns clockwise. Which way along z "
+                "is that?",
+                "hub held still": "This wheel spins on the spot. The hub's own velocity is shared "
+                "by every point.",
+                "halves swapped": SWAPPED,
+            },
+        ),
     ),
 )
 
 HAND, PUSH = np.array([0.25, 0, 0.04]), np.array([30, -80, 20])
 MOMENT = np.cross(HAND, PUSH)
+
+
+def hand_force(made):
+    moment = MOMENT * made.pick({"lever arm reversed": -1, "moment left out": 0}, 1)
+    return halves(moment * made.pick({"useful moment only": [0, 0, 1]}, 1), PUSH, made)
+
+
+def hand_power(made):
+    turning, sliding = (PUSH, MOMENT) if "halves swapped" in made else (MOMENT, PUSH)
+    speed = made.pick({"linear half left out": 0}, 0.1)
+    return made.pick({"lost sign": 2}, -2) * turning[2] + speed * sliding[0]
+
 
 spanner = Exercise(
     "07-spanner",
@@ -80,62 +87,56 @@ spanner = Exercise(
     ],
     remark="The moments about x and y only try to bend the bolt, and do no work.",
     f_hand=Array(
-        [*MOMENT, *PUSH],
-        mistakes=[
-            Mistake(
-                "lever arm reversed",
-                [*-MOMENT, *PUSH],
-                "Your moment points the wrong way. In a cross product the order matters, and the "
-                "lever arm comes first.",
-            ),
-            Mistake("halves swapped", [*PUSH, *MOMENT], SWAPPED),
-            Mistake(
-                "moment left out",
-                [0, 0, 0, *PUSH],
-                "This force acts along a line through the origin, and could not turn the bolt.",
-            ),
-            Mistake(
-                "useful moment only",
-                [0, 0, MOMENT[2], *PUSH],
-                "This is the moment that turns the bolt. The hand also has moments about x and y.",
-            ),
-        ],
+        **with_slips(
+            hand_force,
+            {
+                "lever arm reversed": "Your moment points the wrong way. In a cross product the "
+                "order matters, and the lever arm comes first.",
+                "halves swapped": SWAPPED,
+                "moment left out": "This force acts along a line through the origin, and could not "
+                "turn the bolt.",
+                "useful moment only": "This is the moment that turns the bolt. The hand also has "
+                "moments about x and y.",
+            },
+        ),
     ),
     P_hand=Number(
-        -2 * MOMENT[2] + 0.1 * PUSH[0],
-        "W",
-        mistakes=[
-            Mistake(
-                "linear half left out",
-                -2 * MOMENT[2],
-                "This is the moment's power. The bolt moves too, so the force also does work.",
-            ),
-            Mistake(
-                "lost sign",
-                2 * MOMENT[2] + 0.1 * PUSH[0],
-                "The hand turns the spanner the way it is going, so that term must be positive.",
-            ),
-            Mistake(
-                "halves swapped",
-                -2 * PUSH[2] + 0.1 * MOMENT[0],
-                "Moment goes with angular velocity, and force with linear velocity.",
-            ),
-        ],
+        **with_slips(
+            hand_power,
+            {
+                "linear half left out": "This is the moment's power. The bolt moves too, so the "
+                "force also does work.",
+                "lost sign": "The hand turns the spanner the way it is going, so that term must be "
+                "positive.",
+                "halves swapped": "Moment goes with angular velocity, and force with linear "
+                "velocity.",
+            },
+        ),
+        unit="W",
     ),
 )
 
 
-def change_frame(R, r, v, f, slip=None):
-    E = {"transposed transform": R, "axes not turned": np.eye(3)}.get(slip, R.T)
-    r = {"lever arm reversed": -r, "origin not moved": 0 * r, "turned before moving": R @ r}.get(
-        slip, r
-    )
-    step = -r if slip == "velocity's step reversed" else r
+def change_frame(R, r, v, f, made=NO_SLIP):
+    E = made.pick({"transposed transform": R, "axes not turned": np.eye(3)}, R.T)
+    r = made.pick({"lever arm reversed": -r, "origin not moved": 0 * r}, r)
+    r = E.T @ r if "turned before moving" in made else r
+    step = -r if "velocity's step reversed" in made else r
     v_B = np.r_[E @ v[:3], E @ (v[3:] + np.cross(v[:3], step))]
-    if slip == "X for X*":
+    if "X for X*" in made:
         return v_B, np.r_[E @ f[:3], E @ (f[3:] + np.cross(f[:3], r))]
-    arm = r if slip == "moment's arm reversed" else -r
+    arm = made.pick({"moment's arm reversed": r, "moment not moved": 0 * r}, -r)
     return v_B, np.r_[E @ (f[:3] + np.cross(arm, f[3:])), E @ f[3:]]
+
+
+SIXES = "np.arange(1.0, 7), np.array([2.0, 0, 1, 0, 3, 1])"
+QUARTER_TURN = "np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]])"
+FRAMES = [
+    Rung("two frames that coincide", f"np.eye(3), np.zeros(3), {SIXES}"),
+    Rung("turned axes", f"{QUARTER_TURN}, np.zeros(3), {SIXES}"),
+    Rung("a moved origin", f"np.eye(3), np.array([1.0, 0, 0]), {SIXES}"),
+    Rung("a turn and a move at once", f"{QUARTER_TURN}, np.array([1.0, 0, 0]), {SIXES}"),
+]
 
 
 frames = Exercise(
@@ -154,16 +155,7 @@ frames = Exercise(
     ],
     remark="Try `v @ f` before and after: the power has not changed.",
     change_frame=Function(
-        change_frame,
-        inputs=lambda rng: (
-            spatial.roll_pitch_yaw(*draw(rng, 3)),
-            draw(rng, 3),
-            draw(rng, 6),
-            draw(rng, 6),
-        ),
-        returns=["v_B", "f_B"],
-        forbid=[spatial.transform, spatial.force_transform],
-        mistakes=slips(
+        **function_with_slips(
             change_frame,
             {
                 "transposed transform": "`R` takes components from B's axes to A's. You are going "
@@ -181,18 +173,44 @@ frames = Exercise(
                 "report it: the moment is what changes.",
                 "moment's arm reversed": "A lever arm runs from the new origin to the place where "
                 "the force acts, here A's origin. Is that `r`?",
+                "moment not moved": "Your velocity is right, but the moment is still about A's "
+                "origin. About another point, the push adds a moment of its own.",
             },
         ),
+        inputs=Ladder(
+            lambda rng: (
+                spatial.roll_pitch_yaw(*draw(rng, 3)),
+                draw(rng, 3),
+                draw(rng, 6),
+                draw(rng, 6),
+            ),
+            FRAMES,
+        ),
+        returns=["v_B", "f_B"],
+        forbid=[spatial.transform, spatial.force_transform],
     ),
 )
 
 
-def momentum(m, r_c, I_c, v, slip=None):
-    step = {"origin's velocity for centre's": 0 * r_c, "lever arm reversed": -r_c}.get(slip, r_c)
-    linear = m * (v[3:] + np.cross(v[:3], step))
-    arm = {"moment left out": 0 * r_c, "moment's arm reversed": -r_c}.get(slip, r_c)
-    angular = (slip != "spin left out") * I_c @ v[:3] + np.cross(arm, linear)
-    return np.r_[linear, angular] if slip == "halves swapped" else np.r_[angular, linear]
+def momentum(m, r_c, I_c, v, made=NO_SLIP):
+    step = r_c * made.pick({"origin's velocity for centre's": 0, "lever arm reversed": -1}, 1)
+    v_c = v[3:] + np.cross(v[:3], step)
+    arm = r_c * made.pick({"moment left out": 0, "moment's arm reversed": -1}, 1)
+    carried = made.pick(
+        {"mass left out of the moment": v_c, "moment of origin's velocity": m * v[3:]}, m * v_c
+    )
+    return halves(
+        ("spin left out" not in made) * I_c @ v[:3] + np.cross(arm, carried), m * v_c, made
+    )
+
+
+SLIDING, SPINNING = "np.array([0.0, 0, 0, 0, 3, 0])", "np.array([0.0, 0, 1, 0, 3, 0])"
+MOMENTA = [
+    Rung("a centred body that slides", f"2.0, np.zeros(3), np.eye(3), {SLIDING}"),
+    Rung("spin", f"2.0, np.zeros(3), np.diag([3.0, 4, 5]), {SPINNING}"),
+    Rung("an offset centre", f"2.0, np.array([2.0, 0, 0]), np.eye(3), {SLIDING}"),
+    Rung("spin and an offset at once", f"2.0, np.array([2.0, 0, 0]), np.eye(3), {SPINNING}"),
+]
 
 
 def tensor(rng):
@@ -213,11 +231,7 @@ spatial_momentum = Exercise(
     ],
     remark="Out to the mass centre as a motion, back to the origin as a force.",
     momentum=Function(
-        momentum,
-        inputs=lambda rng: (round(rng.uniform(2, 5), 1), draw(rng, 3), tensor(rng), draw(rng, 6)),
-        forbid=[spatial.inertia],
-        also=[lambda m, r_c, I_c, v: spatial.inertia(m, r_c, I_c) @ v],
-        mistakes=slips(
+        **function_with_slips(
             momentum,
             {
                 "origin's velocity for centre's": "`v[3:]` belongs to the point at the origin. "
@@ -230,23 +244,41 @@ spatial_momentum = Exercise(
                 "cross product.",
                 "spin left out": "You never use `I_c`. The body also spins about its mass centre.",
                 "halves swapped": SWAPPED,
+                "mass left out of the moment": "You take the moment of a velocity. It is the "
+                "linear momentum that has a moment about the origin.",
+                "moment of origin's velocity": "The moment is that of the whole linear momentum, "
+                "which goes with the mass centre's velocity, and not with `v[3:]`.",
             },
         ),
+        inputs=Ladder(
+            lambda rng: (round(rng.uniform(2, 5), 1), draw(rng, 3), tensor(rng), draw(rng, 6)),
+            MOMENTA,
+        ),
+        forbid=[spatial.inertia],
+        also=[lambda m, r_c, I_c, v: spatial.inertia(m, r_c, I_c) @ v],
     ),
 )
 
-MOTION_CROSS = "Momentum is a force vector, so it needs `cross_force`, not `cross_motion`."
 
-
-def force_rate(v, f, slip=None):
-    if slip == "× for ×*":
-        return cross_motion(v) @ f
-    turning = np.cross(v[:3], f[:3]) * (slip != "moment not turned")
-    sliding = np.cross(v[3:], f[3:]) * {"sliding left out": 0, "lever arm reversed": -1}.get(
-        slip, 1
+def force_rate(v, f, made=NO_SLIP):
+    sign = -1 if "lost sign" in made else 1
+    if "× for ×*" in made:
+        return sign * cross_motion(v) @ f
+    turning = np.cross(v[:3], f[:3]) * ("moment not turned" not in made)
+    sliding = np.cross(v[3:], f[3:]) * made.pick(
+        {"sliding left out": 0, "lever arm reversed": -1}, 1
     )
-    rate = np.r_[turning + sliding, np.cross(v[:3], f[3:])]
-    return -rate if slip == "lost sign" else rate
+    push = np.cross(v[:3], f[3:]) * ("push not turned" not in made)
+    return sign * halves(turning + sliding, push, made)
+
+
+TURNING = "np.array([0.0, 0, 2, 0, 0, 0])"
+CARRIED = [
+    Rung("a moment that is turned", f"{TURNING}, np.array([1.0, 0, 0, 0, 0, 0])"),
+    Rung("a push that is turned", f"{TURNING}, np.array([0.0, 0, 0, 5, 0, 0])"),
+    Rung("a moment that slides", f"{SLIDING}, np.array([1.0, 0, 0, 0, 0, 0])"),
+    Rung("a push that slides", f"{SLIDING}, np.array([0.0, 0, 0, 5, 0, 0])"),
+]
 
 
 carried_force = Exercise(
@@ -263,11 +295,7 @@ carried_force = Exercise(
     ],
     remark="Three cross products again, but the extra one has moved to the top.",
     force_rate=Function(
-        force_rate,
-        inputs=lambda rng: (draw(rng, 6), draw(rng, 6)),
-        forbid=[cross_force],
-        also=[lambda v, f: -cross_motion(v).T @ f],
-        mistakes=slips(
+        **function_with_slips(
             force_rate,
             {
                 "× for ×*": "This is the rule for a motion. Sliding a force sideways leaves the "
@@ -279,99 +307,63 @@ carried_force = Exercise(
                 "v_O dt, comes first in the moment.",
                 "lost sign": "Every term is reversed. The body's velocity comes first in each "
                 "cross product.",
+                "push not turned": "The push is an arrow too, and turns with the body.",
+                "halves swapped": SWAPPED,
             },
         ),
+        inputs=Ladder(lambda rng: (draw(rng, 6), draw(rng, 6)), CARRIED),
+        forbid=[cross_force],
+        also=[lambda v, f: -cross_motion(v).T @ f],
     ),
 )
 
-OUTWARD = {
-    "transposed transform": "`X[i]` already takes a motion from the parent to the child. It "
-    "needs no transpose.",
-    "transform left out": "The parent's motion is in the parent's frame. Bring it into the "
-    "child's before you add to it.",
-    "chain for tree": "This works for a chain. In a tree, body i hangs from "
-    "`tree.parent[i]`, which need not be i − 1.",
-}
-GRAVITY = {
-    "sign of gravity": "Your robot's weight pulls it upwards. To mimic gravity, the base must "
-    "accelerate against it.",
-    "gravity left out": "Your robot is weightless. The base has to start with an acceleration.",
-}
-BODY_FORCE = {
-    "× for ×*": MOTION_CROSS,
-    "bias force left out": "I a is not the whole force. A moving body carries its momentum "
-    "along, and that takes a force too.",
-}
-INWARD = {
-    "= for += at a branch": "Where a body has two children, one child's force overwrites the "
-    "other's. Add each to what is there.",
-    "= for +=": "A child's force replaces its parent's. Add it to what is there.",
+
+FORCES_INWARD = {
+    **trees.INWARD,
     "child left out": "Each of your joints moves only its own body. It must also supply what "
-    "that body passes on to its children.",
-    "transposed transform": "`X[i]` takes motions outward. What takes forces inward?",
-    "reaction for action": "The parent pushes the child with f, so its own joint must supply "
-    "that much more, not less.",
+    "that body passes on to its children, so read τ once they have been added in.",
     "last body for base": "The force meant for the base lands in row −1, which is the last "
     "body. A body on the base has no parent to add to.",
-    "inward pass run outward": "You pass a body's force to its parent before its own children "
-    "have added theirs. Start from the last body.",
 }
-MISSING_C = "A joint's axis is carried by a moving body, which adds the acceleration c."
 
 
-def inherited(tree, X, motions, i, slip):
-    """The parent's motion in the frame of body i. The last row of `motions` is the base's."""
-    parent = i - 1 if slip == "chain for tree" else tree.parent[i]
-    across = {"transposed transform": X[i].T, "transform left out": np.eye(6)}.get(slip, X[i])
-    return across @ motions[parent]
-
-
-def velocities(tree, X, qd, slip=None):
+def velocities(tree, X, qd, made=NO_SLIP):
     v = np.zeros((len(tree) + 1, 6))
-    for i in range(len(tree)):
-        v[i] = tree.s[i] * qd[i]
-        if slip == "joint in parent's frame":
-            v[i] = X[i] @ v[i]
-        if slip != "parent's motion left out":
-            v[i] += inherited(tree, X, v, i, slip)
+    for i in trees.outward(len(tree), made):
+        joint = tree.s[i] * (1 if "axis for joint's velocity" in made else qd[i])
+        joint = X[i] @ joint if "joint in parent's frame" in made else joint
+        v[i] = trees.inherited(tree, X, v, i, made) + joint
     return v[:-1]
 
 
-def accelerations(tree, X, v, qd, qdd, slip=None):
-    cross = cross_force if slip == "×* for ×" else cross_motion
-    rates = np.ones(len(tree)) if slip == "joint speed left out" else qd
-    c = np.array([cross(v[i]) @ tree.s[i] * rates[i] for i in range(len(tree))])
-    c *= -1 if slip == "cross product reversed" else 1
-    a = np.zeros((len(tree) + 1, 6))
-    a[-1] = tree.a_gravity * {"sign of gravity": 1, "gravity left out": 0}.get(slip, -1)
-    for i in range(len(tree)):
-        a[i] = inherited(tree, X, a, i, slip) + tree.s[i] * qdd[i] + (slip != "missing c") * c[i]
-        if slip == "base not transformed" and tree.parent[i] < 0:
-            a[i] += a[-1] - X[i] @ a[-1]
-    return c, a[:-1]
+def accelerations(tree, X, v, qd, qdd, made=NO_SLIP):
+    c, a = np.zeros((2, len(tree) + 1, 6))
+    a[-1] = trees.base_acceleration(tree, made)
+    rates = made.pick({"joint's acceleration left out": 0 * qdd, "speed for acceleration": qd}, qdd)
+    for i in trees.outward(len(tree), made):
+        c[i] = trees.velocity_product(v[i], tree.s[i], qd[i], made)
+        a[i] = trees.inherited(tree, X, a, i, made) + tree.s[i] * rates[i]
+        a[i] += 0 if "missing c" in made else c[i]
+    return c[:-1], a[:-1]
 
 
-def efforts(tree, X, v, a, slip=None):
-    cross = cross_motion if slip == "× for ×*" else cross_force
-    bias = np.array([cross(v[i]) @ tree.I[i] @ v[i] for i in range(len(tree))])
-    f_net = np.matmul(tree.I, a[:, :, None])[:, :, 0] + (slip != "bias force left out") * bias
-    f = f_net.copy()
-    for i in range(len(tree))[:: 1 if slip == "inward pass run outward" else -1]:
-        parent = i - 1 if slip == "chain for tree" else tree.parent[i]
-        if (parent < 0 and slip != "last body for base") or slip == "child left out":
-            continue
-        passed = (X[i] if slip == "transposed transform" else X[i].T) @ f[i]
-        kept = {"= for += at a branch": f_net[parent], "= for +=": 0}.get(slip, f[parent])
-        f[parent] = kept + (-passed if slip == "reaction for action" else passed)
-    return f if slip == "net forces overwritten" else f_net, (tree.s * f).sum(axis=1)
+def efforts(tree, X, v, a, made=NO_SLIP):
+    f_net = np.array([I @ a[i] + trees.bias_force(v[i], I, made) for i, I in enumerate(tree.I)])
+    f, order = f_net.copy(), trees.inward(len(tree), made)
+    for i in () if "child left out" in made else order:
+        parent = trees.parent_of(tree, i, made)
+        if parent >= 0 or "last body for base" in made:
+            passed = trees.transform(tree, X, i, made).T @ f[i]
+            f[parent] = trees.gathered(f[parent], f_net[parent], passed, made)
+    tau = np.array([tree.s[i] @ f[i] if i in order else 0 for i in range(len(tree))])
+    return f if "net forces overwritten" in made else f_net, tau
 
 
-def inverse_dynamics(tree, q, qd, qdd, slip=None):
-    X = tree.transforms(q)
-    outward = None if slip == "transposed transform" else slip
+def inverse_dynamics(tree, q, qd, qdd, made=NO_SLIP):
+    X, outward = tree.transforms(q), made.at("outward")
     v = velocities(tree, X, qd, outward)
     _, a = accelerations(tree, X, v, qd, qdd, outward)
-    return efforts(tree, X, v, a, slip)[1]
+    return efforts(tree, X, v, a, made.at("inward"))[1]
 
 
 def two_roots(rng):
@@ -380,16 +372,19 @@ def two_roots(rng):
     return Tree([first, replace(second, parent=""), third], gravity=4 * draw(rng, 3))
 
 
-def motion(rng, tree):
+def quantities(tree, q, qd, qdd):
     """Every quantity of one motion of the tree, by name."""
-    q, qd, qdd = draw(rng, 3, len(tree))
     X = tree.transforms(q)
     v = velocities(tree, X, qd)
     _, a = accelerations(tree, X, v, qd, qdd)
     return {"tree": tree, "q": q, "qd": qd, "qdd": qdd, "X": X, "v": v, "a": a}
 
 
-def tried_on(function, names):
+def motion(rng, tree):
+    return quantities(tree, *draw(rng, 3, len(tree)))
+
+
+def tried_on(function, names, **ladder):
     """These quantities, from three spatial, branched trees and then one with two roots."""
 
     def cases(unseen):
@@ -398,7 +393,8 @@ def tried_on(function, names):
         motions.append(motion(rng, two_roots(rng)))
         return [tuple(known[name] for name in names.split()) for known in motions]
 
-    return {"inputs": cases(unseen=False), "unseen": cases(unseen=True)}
+    rungs = trees.rungs(names, quantities, **ladder)
+    return {"inputs": Ladder(cases(unseen=False), rungs), "unseen": cases(unseen=True)}
 
 
 outward_velocities = Exercise(
@@ -415,21 +411,21 @@ outward_velocities = Exercise(
     ],
     remark="One line in a loop, for any tree and any joints.",
     velocities=Function(
-        velocities,
-        **tried_on("velocities", "tree X qd"),
+        **function_with_slips(
+            velocities,
+            {
+                **trees.OUTWARD,
+                **trees.MISSING_BODY,
+                "joint in parent's frame": "`tree.s[i]` is in the frame of body i already. Only "
+                "the parent's velocity needs the transform.",
+                "axis for joint's velocity": "You never use `qd`. `tree.s[i]` is the velocity for "
+                "a unit of the joint's speed.",
+            },
+        ),
+        **tried_on("velocities", "tree X qd", without=["speed", "gravity"]),
         absolute=1e-9,
         forbid=[algorithms],
         also=[lambda tree, X, qd: algorithms.velocity_pass(tree, X, qd)[0]],
-        mistakes=slips(
-            velocities,
-            OUTWARD
-            | {
-                "parent's motion left out": "This is each body's velocity relative to its parent. "
-                "The parent is moving too.",
-                "joint in parent's frame": "`tree.s[i]` is in the frame of body i already. Only "
-                "the parent's velocity needs the transform.",
-            },
-        ),
     ),
 )
 
@@ -448,26 +444,24 @@ outward_accelerations = Exercise(
     ],
     remark="Every Coriolis and centrifugal acceleration in the robot comes from that one c.",
     accelerations=Function(
-        accelerations,
+        **function_with_slips(
+            accelerations,
+            {
+                **trees.OUTWARD,
+                **trees.MISSING_BODY,
+                **trees.GRAVITY,
+                **trees.MISSING_C,
+                **trees.VELOCITY_PRODUCT,
+                "joint's acceleration left out": "You never use `qdd`. The joint adds an "
+                "acceleration of its own.",
+                "speed for acceleration": "The joint's own share of a has `qd` where its "
+                "acceleration belongs.",
+            },
+        ),
         **tried_on("accelerations", "tree X v qd qdd"),
         returns=["c", "a"],
         absolute=1e-9,
         forbid=[algorithms],
-        mistakes=slips(
-            accelerations,
-            OUTWARD
-            | GRAVITY
-            | {
-                "missing c": "Your c is right, but it never reaches a. " + MISSING_C,
-                "joint speed left out": "Your c is the rate of change of the axis alone. What "
-                "the body carries is the joint's whole share of the velocity.",
-                "×* for ×": "A joint's axis is a motion vector, so it needs `cross_motion`.",
-                "cross product reversed": "c has the wrong sign. The carrier's velocity comes "
-                "first, and what it carries second.",
-                "base not transformed": "The base's acceleration is in the base's frame. It "
-                "needs `X[i]` like any other parent's.",
-            },
-        ),
     ),
 )
 
@@ -488,31 +482,32 @@ inward_forces = Exercise(
     ],
     remark="The five other components of each joint's force are what its bearings carry.",
     efforts=Function(
-        efforts,
-        **tried_on("efforts", "tree X v a"),
-        returns=["f_net", "tau"],
-        absolute=1e-9,
-        forbid=[algorithms],
-        mistakes=slips(
+        **function_with_slips(
             efforts,
-            BODY_FORCE
-            | INWARD
-            | {
-                "chain for tree": OUTWARD["chain for tree"],
+            {
+                **trees.BIAS_FORCE,
+                **FORCES_INWARD,
+                **trees.MISSING_BODY,
                 "net forces overwritten": "Your efforts are right, but the inward pass has "
                 "changed `f_net`. Let it work on `f_net.copy()`.",
             },
         ),
+        **tried_on("efforts", "tree X v a", is_inward=True),
+        returns=["f_net", "tau"],
+        absolute=1e-9,
+        forbid=[algorithms],
     ),
 )
 
 
-def arm_efforts(g=9.81, centrifugal=1):
+def arm_efforts(made):
     """Lesson 06's closed form, at the exercise's state."""
-    m1, m2, l2, Iyy2, q2, qd2, qdd1, qdd2 = 3, 2, 0.4, 0.05, 0.6, 3, 1.5, -2
+    m1, m2, l2, Iyy2, q2, qdd1, qdd2 = 3, 2, 0.4, 0.05, 0.6, 1.5, -2
+    g = made.pick({"sign of gravity": -9.81, "gravity left out": 0}, 9.81)
+    qd2 = made.pick({"velocity terms left out": 0}, 3)
     M12 = -m2 * l2 * np.sin(q2)
     return [
-        (m1 + m2) * qdd1 + M12 * qdd2 - centrifugal * m2 * l2 * np.cos(q2) * qd2**2,
+        (m1 + m2) * qdd1 + M12 * qdd2 - m2 * l2 * np.cos(q2) * qd2**2,
         M12 * qdd1 + (Iyy2 + m2 * l2**2) * qdd2 + m2 * g * l2 * np.cos(q2),
     ]
 
@@ -531,56 +526,49 @@ whole_algorithm = Exercise(
     ],
     remark="You have written the recursive Newton–Euler algorithm.",
     inverse_dynamics=Function(
-        inverse_dynamics,
-        **tried_on("inverse_dynamics", "tree q qd qdd"),
+        **function_with_slips(
+            inverse_dynamics,
+            {
+                **trees.GRAVITY,
+                **trees.MISSING_C,
+                **trees.VELOCITY_PRODUCT,
+                **trees.BIAS_FORCE,
+                **trees.EVERY_PASS,
+                **trees.placed("outward", trees.OUTWARD),
+                **trees.placed("inward", FORCES_INWARD | trees.MISSING_BODY),
+            },
+        ),
+        **tried_on("inverse_dynamics", "tree q qd qdd", is_inward=True),
         absolute=1e-9,
         forbid=[algorithms],
         also=[rnea],
-        mistakes=slips(
-            inverse_dynamics,
-            GRAVITY
-            | BODY_FORCE
-            | INWARD
-            | {
-                "missing c": MISSING_C,
-                "chain for tree": OUTWARD["chain for tree"],
-            },
-        ),
     ),
     tau_arm=Array(
-        arm_efforts(),
-        mistakes=[
-            Mistake("sign of gravity", arm_efforts(g=-9.81), GRAVITY["sign of gravity"]),
-            Mistake(
-                "gravity left out",
-                arm_efforts(g=0),
-                "The hinge must also hold the link up. In `arm`, gravity is along −x.",
-            ),
-            Mistake(
-                "velocity terms left out",
-                arm_efforts(centrifugal=0),
-                "The swinging link pulls on the slide. Did you pass in the velocities?",
-            ),
-        ],
+        **with_slips(
+            arm_efforts,
+            {
+                "sign of gravity": trees.GRAVITY["sign of gravity"],
+                "gravity left out": "The hinge must also hold the link up. In `arm`, gravity is "
+                "along −x.",
+                "velocity terms left out": "The swinging link pulls on the slide. Did you pass in "
+                "the velocities?",
+            },
+        ),
     ),
 )
 
 
-def mass_and_bias(tree, q, qd, slip=None):
+def mass_and_bias(tree, q, qd, made=NO_SLIP):
     rest = np.zeros(len(tree))
     C, tau_g = rnea(tree, q, qd, rest), rnea(tree, q, rest, rest)
     left_in = {"bias left in M": C, "gravity left in M": tau_g, "V left in M": C - tau_g}
-    left_in["V taken from M"] = tau_g - C
-    if slip == "bias taken at rest":
-        return crba(tree, q) + (C - tau_g)[:, None], tau_g
-    M = crba(tree, q) + left_in.get(slip, rest)[:, None]
-    return M, {"gravity left out": C - tau_g, "velocity terms left out": tau_g}.get(slip, C)
-
-
-def in_rows(tree, q, qd, slip):
-    """The same slip, by someone who stacks the columns of the symmetric M as rows."""
-    M, C = mass_and_bias(tree, q, qd, slip)
-    return M.T, C
+    left_in |= {"V taken from M": tau_g - C, "bias taken at rest": C - tau_g}
+    # M is symmetric, so a student may as well stack its columns as rows.
+    M = crba(tree, q) + made.pick(left_in, rest)[:, None]
+    M = M + made.pick(trees.placed("rows", left_in), rest)
+    if "bias taken at rest" in made.at("rows"):
+        return M, tau_g
+    return M, made.pick({"gravity left out": C - tau_g, "velocity terms left out": tau_g}, C)
 
 
 SPOILT_COLUMNS = {
@@ -608,22 +596,19 @@ equation_of_motion = Exercise(
     ],
     remark="One call for C and one for each column: the whole equation of motion.",
     mass_and_bias=Function(
-        mass_and_bias,
+        **function_with_slips(
+            mass_and_bias,
+            {
+                **SPOILT_COLUMNS,
+                **trees.placed("rows", SPOILT_COLUMNS),
+                "gravity left out": "This is V alone. The bias C includes gravity's efforts.",
+                "velocity terms left out": "This is gravity's share alone. C depends on the "
+                "velocities too.",
+            },
+        ),
         **tried_on("mass_and_bias", "tree q qd"),
         returns=["M", "C"],
         absolute=1e-9,
         forbid=[crba],
-        mistakes=[
-            *slips(mass_and_bias, SPOILT_COLUMNS),
-            *slips(in_rows, SPOILT_COLUMNS),
-            *slips(
-                mass_and_bias,
-                {
-                    "gravity left out": "This is V alone. The bias C includes gravity's efforts.",
-                    "velocity terms left out": "This is gravity's share alone. C depends on "
-                    "the velocities too.",
-                },
-            ),
-        ],
     ),
 )

@@ -5,17 +5,27 @@ from dataclasses import replace
 import numpy as np
 import sympy as sp
 
-from cogwork.checks import Array, Exercise, Expression, Function, Mistake, Number
+from cogwork.checks import Array, Exercise, Expression, Function, Ladder, Number, Rung
 from cogwork.robots import Tree, aba, algorithms, crba, random_tree, rnea
 from cogwork.robots.geared_aba import geared_aba
-from cogwork.robots.spatial import cross_force, cross_motion
+from cogwork.teaching import trees
+from cogwork.teaching.references import NO_SLIP, function_with_slips, with_slips
 
 WHOLE_ALGORITHMS = [aba, crba, rnea, geared_aba]
 
 
-def slips(reference, hints):
-    """The known mistakes of a reference that takes a slip's name and returns a function."""
-    return [Mistake(name, reference(name), hint) for name, hint in hints.items()]
+def rod_acceleration(made):
+    inertias = {
+        "point mass for rigid body": 3 * 0.4**2,
+        "parallel axis counted twice": 0.64 + 3 * 0.4**2,
+    }
+    return made.pick({"lost sign": 1}, -1) * 3 * 0.4 * 2 / made.pick(inertias, 0.64)
+
+
+def felt_mass(made):
+    freed = made.pick({"joint locked": 0, "lost sign": -1}, 1) * (3 * 0.4) ** 2 / 0.64
+    mass = made.pick({"child left out": 2}, 5 - freed)
+    return mass * made.pick({"force for inertia": 2}, 1)
 
 
 push_cart = Exercise(
@@ -30,44 +40,31 @@ push_cart = Exercise(
     ],
     remark="The rod's foot lags behind, so only a quarter of the rod's mass is felt.",
     thetadd_rod=Number(
-        -3 * 0.4 * 2 / 0.64,
-        "rad/s**2",
-        mistakes=[
-            Mistake("lost sign", 3 * 0.4 * 2 / 0.64, "Does the rod's foot lead the cart, or lag?"),
-            Mistake(
-                "point mass for rigid body",
-                -2 / 0.4,
-                "That would leave the mass centre at rest, as for a bob on a string. A rod also "
-                "resists turning: use J.",
-            ),
-            Mistake(
-                "parallel axis counted twice",
-                -3 * 0.4 * 2 / (0.64 + 3 * 0.4**2),
-                "J is about the hinge already, so it needs no m₂ℓ² added.",
-            ),
-        ],
+        **with_slips(
+            rod_acceleration,
+            {
+                "lost sign": "Does the rod's foot lead the cart, or lag?",
+                "point mass for rigid body": "That would leave the mass centre at rest, as for a "
+                "bob on a string. A rod also resists turning: use J.",
+                "parallel axis counted twice": "J is about the hinge already, so it needs no m₂ℓ² "
+                "added.",
+            },
+        ),
+        unit="rad/s**2",
     ),
     m_felt=Number(
-        5 - (3 * 0.4) ** 2 / 0.64,
-        "kg",
-        mistakes=[
-            Mistake("joint locked", 5, "That is the mass with the hinge welded. Keep the θ̈ term."),
-            Mistake(
-                "child left out",
-                2,
-                "That is the cart alone. The hinge must push on the rod to set it turning.",
-            ),
-            Mistake(
-                "lost sign",
-                5 + (3 * 0.4) ** 2 / 0.64,
-                "This is more than cart and rod together. Carry the sign of θ̈ into F.",
-            ),
-            Mistake(
-                "force for inertia",
-                2 * (5 - (3 * 0.4) ** 2 / 0.64),
-                "That is the force. The mass felt is the force for each unit of acceleration.",
-            ),
-        ],
+        **with_slips(
+            felt_mass,
+            {
+                "joint locked": "That is the mass with the hinge welded. Keep the θ̈ term.",
+                "child left out": "That is the cart alone. The hinge must push on the rod to set "
+                "it turning.",
+                "lost sign": "This is more than cart and rod together. Carry the sign of θ̈ into F.",
+                "force for inertia": "That is the force. The mass felt is the force for each unit "
+                "of acceleration.",
+            },
+        ),
+        unit="kg",
     ),
 )
 
@@ -76,6 +73,20 @@ theta, thetad, tau = sp.symbols("theta thetadot tau", real=True)
 coupling = m2 * l * sp.cos(theta)
 whirl = -m2 * l * sp.sin(theta) * thetad**2
 weight = m2 * g * l * sp.sin(theta)
+
+
+def articulated_mass(made):
+    freed = coupling ** made.pick({"coupling not squared": 1}, 2) / J
+    locked = made.pick({"child's mass left out": m1}, m1 + m2)
+    return locked + made.pick({"joint locked": 0, "lost sign": 1}, -1) * freed
+
+
+def articulated_bias(made):
+    swing = made.pick({"joint effort left out": 0}, tau)
+    swing += made.pick({"gravity left out": 0, "sign of gravity": 1}, -1) * weight
+    pull = made.pick({"velocity terms left out": 0, "sign of velocity terms": -whirl}, whirl)
+    return made.pick({"lost sign": -1}, 1) * (pull + coupling * swing / J)
+
 
 any_angle = Exercise(
     "08-any-angle",
@@ -90,54 +101,59 @@ any_angle = Exercise(
     ],
     remark="The mass depends on position alone. Speed, gravity and the motor are all in the bias.",
     m_A=Expression(
-        m1 + m2 - coupling**2 / J,
-        mistakes=[
-            Mistake("joint locked", m1 + m2, "θ̈ depends on ẍ, so its term adds to the mass too."),
-            Mistake(
-                "lost sign",
-                m1 + m2 + coupling**2 / J,
-                "Freeing a hinge cannot make the cart heavier. Check the sign of ẍ in your θ̈.",
-            ),
-            Mistake(
-                "coupling not squared",
-                m1 + m2 - coupling / J,
-                "The coupling acts twice: the cart swings the rod, and the rod pushes back.",
-            ),
-        ],
+        **with_slips(
+            articulated_mass,
+            {
+                "joint locked": "θ̈ depends on ẍ, so its term adds to the mass too.",
+                "lost sign": "Freeing a hinge cannot make the cart heavier. Check the sign of ẍ in "
+                "your θ̈.",
+                "coupling not squared": "The coupling acts twice: the cart swings the rod, and the "
+                "rod pushes back.",
+                "child's mass left out": "With the hinge locked you would push both bodies. Start "
+                "from the whole of the cart's term in ẍ.",
+            },
+        ),
     ),
     p_A=Expression(
-        whirl + coupling * (tau - weight) / J,
-        mistakes=[
-            Mistake(
-                "joint effort left out",
-                whirl - coupling * weight / J,
-                "The hinge's motor swings the rod, and the cart feels that. Keep τ in θ̈.",
-            ),
-            Mistake(
-                "gravity left out",
-                whirl + coupling * tau / J,
-                "Gravity does not push along the track, but it does swing the rod.",
-            ),
-            Mistake(
-                "sign of gravity",
-                whirl + coupling * (tau + weight) / J,
-                "The weight's term changes sign when it crosses to the side of τ.",
-            ),
-            Mistake(
-                "velocity terms left out",
-                coupling * (tau - weight) / J,
-                "A whirling rod pulls on its hinge. Keep the θ̇² term of the cart's equation.",
-            ),
-            Mistake(
-                "lost sign",
-                -whirl - coupling * (tau - weight) / J,
-                "The bias is the force that you supply to keep ẍ at zero, not the force on you.",
-            ),
-        ],
+        **with_slips(
+            articulated_bias,
+            {
+                "joint effort left out": "The hinge's motor swings the rod, and the cart feels "
+                "that. Keep τ in θ̈.",
+                "gravity left out": "Gravity does not push along the track, but it does swing the "
+                "rod.",
+                "sign of gravity": "The weight's term changes sign when it crosses to the side of "
+                "τ.",
+                "velocity terms left out": "A whirling rod pulls on its hinge. Keep the θ̇² term "
+                "of the cart's equation.",
+                "lost sign": "The bias is the force that you supply to keep ẍ at zero, not the "
+                "force on you.",
+                "sign of velocity terms": "The θ̇² term is on the same side as ẍ already, and "
+                "keeps its sign.",
+            },
+        ),
     ),
 )
 
+OUTER_PRODUCT = {
+    "inner for outer product": "For a flat array, `h @ h.T` is a single number. You need the "
+    "outer product, which is a matrix.",
+    "elementwise for outer product": "For a flat array, `h * h.T` is a row of squares. You need "
+    "the outer product, which is a matrix.",
+}
+
 rigid, column = 4 * np.eye(2), np.array([1.6, 1.2])
+
+
+def freed_block(made):
+    products = {
+        "off-diagonal left out": np.diag(column**2),
+        "inner for outer product": 1.25**2 + column @ column,
+        "elementwise for outer product": column**2,
+    }
+    freed = made.pick(products, np.outer(column, column)) / made.pick({"d left out": 1}, 1.25)
+    return rigid + made.pick({"joint locked": 0, "lost sign": 1}, -1) * freed
+
 
 free_hinge = Exercise(
     "08-free-hinge",
@@ -152,135 +168,103 @@ free_hinge = Exercise(
     ],
     remark="Accelerate the hinge along x, and you must push along y too. No point mass does that.",
     felt_block=Array(
-        rigid - np.outer(column, column) / 1.25,
-        "kg",
-        mistakes=[
-            Mistake(
-                "joint locked", rigid, "That is the block of Iᴬ. Take off what the hinge frees."
-            ),
-            Mistake(
-                "lost sign",
-                rigid + np.outer(column, column) / 1.25,
-                "A free joint takes inertia away. Yours adds some.",
-            ),
-            Mistake("d left out", rigid - np.outer(column, column), "Divide hhᵀ by d."),
-            Mistake(
-                "off-diagonal left out",
-                rigid - np.diag(column**2) / 1.25,
-                "hhᵀ is a full matrix. It has entries where the rigid body has none.",
-            ),
-        ],
+        **with_slips(
+            freed_block,
+            {
+                "joint locked": "That is the block of Iᴬ. Take off what the hinge frees.",
+                "lost sign": "A free joint takes inertia away. Yours adds some.",
+                "d left out": "Divide hhᵀ by d.",
+                "off-diagonal left out": "hhᵀ is a full matrix. It has entries where the rigid "
+                "body has none.",
+                **OUTER_PRODUCT,
+            },
+        ),
+        unit="kg",
     ),
 )
 
 
-def first_pass(slip=None):
-    def pass_one(tree, X, qd):
-        v, c, p = np.zeros((3, len(tree) + 1, 6))
-        for i, parent in enumerate(tree.parent):
-            v_joint = tree.s[i] * qd[i]
-            carry = {"transposed transform": X[i].T, "transform left out": np.eye(6)}
-            source = i - 1 if slip == "chain for tree" else parent
-            v[i] = carry.get(slip, X[i]) @ v[source] + v_joint
-            c[i] = (cross_force if slip == "×* for ×" else cross_motion)(v[i]) @ v_joint
-            c[i] *= {"cross product reversed": -1, "missing c": 0}.get(slip, 1)
-            p[i] = (cross_motion if slip == "× for ×*" else cross_force)(v[i]) @ tree.I[i] @ v[i]
-        return v[:-1], c[:-1], p[:-1]
-
-    return pass_one
+def first_pass(tree, X, qd, made=NO_SLIP):
+    v, c, p = np.zeros((3, len(tree) + 1, 6))
+    for i in trees.outward(len(tree), made):
+        v[i] = trees.inherited(tree, X, v, i, made) + tree.s[i] * qd[i]
+        c[i] = 0 if "missing c" in made else trees.velocity_product(v[i], tree.s[i], qd[i], made)
+        p[i] = trees.bias_force(v[i], tree.I[i], made)
+    return v[:-1], c[:-1], p[:-1]
 
 
-def one_joint(slip=None):
-    def free_joint(IA, pA, s, c, tau):
-        h = IA @ s
-        d = s @ h
-        u = tau - {"bias left out of u": 0, "sign of the bias": -1}.get(slip, 1) * s @ pA
-        freed = {"inner for outer product": h @ h, "elementwise for outer product": h * h}
-        Ia = IA - freed.get(slip, np.outer(h, h)) / d
-        of_c = {"missing c": 0, "Iᴬ for Iᵃ in the bias": IA @ c}.get(slip, Ia @ c)
-        pa = pA + of_c + (0 if slip == "joint effort left out" else h * u / d)
-        return h, d, u, Ia, pa
-
-    return free_joint
+def one_joint(IA, pA, s, c, tau, made=NO_SLIP):
+    h = IA @ s
+    d = s @ h
+    u = tau - made.pick({"bias left out of u": 0, "sign of the bias": -1}, 1) * s @ pA
+    products = {"inner for outer product": h @ h, "elementwise for outer product": h * h}
+    freed = made.pick(products, np.outer(h, h)) / made.pick({"d left out": 1}, d)
+    Ia = IA + made.pick({"lost sign": 1}, -1) * freed
+    of_c = made.pick({"missing c": 0, "Iᴬ for Iᵃ in the bias": IA @ c}, Ia @ c)
+    driving = made.pick({"joint effort left out": 0, "τ for u": tau}, u)
+    return h, d, u, Ia, made.pick({"own bias left out": 0}, pA) + of_c + h * driving / d
 
 
-def second_pass(slip=None):
-    def pass_two(tree, X, c, p, tau):
-        IA, pA = np.array(tree.I), np.array(p)
-        h, (d, u) = np.zeros((len(tree), 6)), np.zeros((2, len(tree)))
-        order = range(len(tree))
-        for i in order if slip == "inward pass run outward" else reversed(order):
-            h[i], d[i], u[i], Ia, pa = one_joint(slip)(IA[i], pA[i], tree.s[i], c[i], tau[i])
-            parent = i - 1 if slip == "chain for tree" else tree.parent[i]
-            if parent < 0 or (parent == 0 and slip == "body 0 for the base"):
-                continue
-            Ia = IA[i] if slip == "Iᴬ passed up for Iᵃ" else Ia
-            pa = pA[i] if slip == "pᴬ passed up for pᵃ" else pa
-            back = {"transposed transform": X[i], "transform left out": np.eye(6)}.get(slip, X[i].T)
-            if slip == "= for +=":
-                IA[parent], pA[parent] = 0, 0
-            if slip == "= for += at a branch":
-                IA[parent], pA[parent] = tree.I[parent], p[parent]
-            if slip == "= for += in the inertia":
-                IA[parent] = tree.I[parent]
-            if slip == "= for += in the bias":
-                pA[parent] = p[parent]
-            IA[parent] += back @ Ia @ back.T
-            pA[parent] += pa if slip == "bias not transformed" else back @ pa
-        return h, d, u
-
-    return pass_two
+def second_pass(tree, X, c, p, tau, made=NO_SLIP):
+    IA, pA = np.array(tree.I), np.array(p)
+    h, (d, u) = np.zeros((len(tree), 6)), np.zeros((2, len(tree)))
+    for i in trees.inward(len(tree), made):
+        h[i], d[i], u[i], Ia, pa = one_joint(IA[i], pA[i], tree.s[i], c[i], tau[i], made)
+        if (parent := trees.parent_of(tree, i, made)) < 0:
+            continue
+        across = trees.transform(tree, X, i, made)
+        Ia = across.T @ made.pick({"Iᴬ passed up for Iᵃ": IA[i]}, Ia) @ across
+        pa = made.pick({"pᴬ passed up for pᵃ": pA[i]}, pa)
+        pa = pa if "bias not transformed" in made else across.T @ pa
+        inertia = made.pick({"= for += in the inertia": tree.I}, IA)[parent]
+        bias = made.pick({"= for += in the bias": p}, pA)[parent]
+        IA[parent] = trees.gathered(inertia, tree.I[parent], Ia, made)
+        pA[parent] = trees.gathered(bias, p[parent], pa, made)
+    return h, d, u
 
 
-def third_pass(slip=None):
-    def pass_three(tree, X, c, h, d, u):
-        a, qdd = np.zeros((len(tree) + 1, 6)), np.zeros(len(tree))
-        a[-1] = {"sign of gravity": 1, "gravity left out": 0}.get(slip, -1) * tree.a_gravity
-        for i, parent in enumerate(tree.parent):
-            carry = X[i].T if slip == "transposed transform" else X[i]
-            source = i - 1 if slip == "chain for tree" else parent
-            a[i] = carry @ a[source] + (0 if slip == "missing c" else c[i])
-            qdd[i] = (u[i] - h[i] @ a[i]) / d[i]
-            if slip != "joint's acceleration left out":
-                a[i] += tree.s[i] * qdd[i]
-        return qdd
-
-    return pass_three
+def third_pass(tree, X, c, h, d, u, made=NO_SLIP):
+    a, qdd = np.zeros((len(tree) + 1, 6)), np.zeros(len(tree))
+    a[-1] = trees.base_acceleration(tree, made)
+    for i in trees.outward(len(tree), made):
+        inherited = trees.inherited(tree, X, a, i, made)
+        a[i] = inherited + (0 if "missing c" in made else c[i])
+        felt = made.pick({"c added too late": inherited}, a[i])
+        qdd[i] = (u[i] + made.pick({"lost sign": 1}, -1) * h[i] @ felt) / d[i]
+        if "joint's acceleration left out" not in made:
+            a[i] += tree.s[i] * qdd[i]
+    return qdd
 
 
-def whole(slip=None):
-    def accelerations(tree, q, qd, tau, f_ext):
-        X = tree.transforms(q)
-        v, c, p = first_pass()(tree, X, qd)
-        p -= {"sign of the outside force": -1, "outside force left out": 0}.get(slip, 1) * f_ext
-        if slip == "bias overwritten":
-            p = -f_ext
-        if slip == "v for c":
-            c = v
-        return third_pass()(tree, X, c, *second_pass()(tree, X, c, p, tau))
+def whole(tree, q, qd, tau, f_ext, made=NO_SLIP):
+    X = tree.transforms(q)
+    v, c, p = first_pass(tree, X, qd, made.at("one"))
+    if "outside force transformed" in made:
+        f_ext = np.einsum("bji,bj->bi", X, f_ext)
+    f_ext = f_ext * made.pick({"sign of the outside force": -1, "outside force left out": 0}, 1)
+    if "outside force on its own joint" in made:
+        tau, f_ext = tau + (tree.s * f_ext).sum(axis=1), 0 * f_ext
+    p = made.pick({"bias overwritten": 0}, p) - f_ext
+    c = made.pick({"v for c": v}, c)
+    h, d, u = second_pass(tree, X, c, p, tau, made.at("two"))
+    return third_pass(tree, X, c, h, d, u, made.at("three"))
 
-    return accelerations
 
-
-def braking(slip=None):
-    def felt_at_root(tree, q, braked):
-        X, IA = tree.transforms(q), np.array(tree.I)
-        for i in reversed(range(1, len(tree))):
-            locked = {
-                "brakes ignored": False,
-                "joint locked": True,
-                "brakes the wrong way round": i not in braked,
-            }.get(slip, i in braked)
-            if locked and slip == "child left out":
-                continue
-            h = IA[i] @ tree.s[i]
-            handed = IA[i] if locked else IA[i] - np.outer(h, h) / (tree.s[i] @ h)
-            if locked and slip == "I passed up for Iᴬ":
-                handed = tree.I[i]
-            IA[tree.parent[i]] += X[i].T @ handed @ X[i]
-        return tree.s[0] @ IA[0] @ tree.s[0]
-
-    return felt_at_root
+def felt_at_root(tree, q, braked, made=NO_SLIP):
+    X, IA = tree.transforms(q), np.array(tree.I)
+    for i in trees.inward(len(tree), made):
+        brakes = {"brakes ignored": False, "joint locked": True}
+        locked = made.pick(brakes, (i in braked) != ("brakes the wrong way round" in made))
+        parent = trees.parent_of(tree, i, made)
+        if parent < 0 or (locked and "child left out" in made):
+            continue
+        h = IA[i] @ tree.s[i]
+        handed = IA[i] if locked else IA[i] - np.outer(h, h) / (tree.s[i] @ h)
+        if locked and "I passed up for Iᴬ" in made:
+            handed = tree.I[i]
+        across = trees.transform(tree, X, i, made)
+        IA[parent] = trees.gathered(IA[parent], tree.I[parent], across.T @ handed @ across, made)
+    return tree.s[0] @ IA[0] @ tree.s[0]
 
 
 def two_roots(rng, size):
@@ -290,11 +274,16 @@ def two_roots(rng, size):
 
 
 def worked_case(seed, size, draw_tree=random_tree):
-    """Every quantity of the algorithm, by name, for a spatial tree."""
+    """The quantities of a spatial tree."""
     rng = np.random.default_rng(seed)
     tree = draw_tree(rng, size)
     q, qd, tau = rng.uniform(-2, 2, (3, size)).round(2)
-    X, f_ext = tree.transforms(q), rng.uniform(-5, 5, (size, 6)).round(1)
+    return quantities(tree, q, qd, tau, rng.uniform(-5, 5, (size, 6)).round(1))
+
+
+def quantities(tree, q, qd, tau, f_ext=0):
+    """Every quantity of the algorithm, by name."""
+    X, f_ext = tree.transforms(q), f_ext + np.zeros((len(tree), 6))
     _, c, p = (part.round(3) for part in algorithms.velocity_pass(tree, X, qd))
     h, d, u = (part.round(4) for part in algorithms.inertia_pass(tree, X, c, p, tau))
     given = {"tree": tree, "q": q, "qd": qd, "tau": tau, "f_ext": f_ext}
@@ -305,12 +294,13 @@ CASES = [worked_case(seed, size) for seed, size in [(1, 4), (2, 5), (3, 3), (4, 
 TWO_ROOTS = [worked_case(seed, 3, two_roots) for seed in (5, 6)]
 
 
-def tried_on(names):
+def tried_on(names, further=(), **ladder):
     def arguments(*cases):
         return [tuple(case[name] for name in names.split()) for case in cases]
 
+    rungs = [*trees.rungs(names, quantities, **ladder), *further]
     return {
-        "inputs": arguments(*CASES[:2], TWO_ROOTS[0]),
+        "inputs": Ladder(arguments(*CASES[:2], TWO_ROOTS[0]), rungs),
         "unseen": arguments(*CASES[2:], TWO_ROOTS[1]),
     }
 
@@ -320,9 +310,6 @@ def joint_case(rng):
     pA, c = rng.uniform(-3, 3, (2, 6)).round(2)
     return tree.I.sum(axis=0).round(4), pA, np.array(tree.s[i]), c, round(rng.uniform(1, 5), 2)
 
-
-CHAIN = "You take body i − 1 for the parent. On a branched tree, ask `tree.parent[i]`."
-OUTWARD = "`X[i]` already carries a motion from parent to child. Its transpose is for forces."
 
 pass_one = Exercise(
     "08-pass-one",
@@ -339,37 +326,48 @@ pass_one = Exercise(
     ],
     remark="Nothing here needed an acceleration, which is why this pass can go first.",
     pass_one=Function(
-        first_pass(),
-        **tried_on("tree X qd"),
+        **function_with_slips(
+            first_pass,
+            {
+                **trees.OUTWARD,
+                **trees.MISSING_BODY,
+                **trees.VELOCITY_PRODUCT,
+                **trees.BIAS_FORCE,
+                "missing c": "Your c is zero. Cross the body's whole velocity with the joint's: a "
+                "motion crossed with itself gives nothing.",
+            },
+        ),
+        **tried_on("tree X qd", without=["speed", "gravity"]),
         returns=["v", "c", "p"],
         absolute=1e-9,
         forbid=[algorithms.velocity_pass, *WHOLE_ALGORITHMS],
-        mistakes=slips(
-            first_pass,
-            {
-                "transposed transform": OUTWARD,
-                "transform left out": "The parent's velocity is in the parent's frame. Carry it "
-                "into the child's before you add to it.",
-                "chain for tree": CHAIN,
-                "×* for ×": "In c, the thing crossed is s q̇, a motion. ×* is for forces.",
-                "cross product reversed": "Your c has the wrong sign. The body's velocity comes "
-                "first in the product, and the joint's second.",
-                "missing c": "Your c is zero. Cross the body's whole velocity with the joint's: a "
-                "motion crossed with itself gives nothing.",
-                "× for ×*": "In p, the thing crossed is the momentum Iv, which is a force vector.",
-            },
-        ),
     ),
 )
 
-BIAS_SLIPS = {
+JOINT_SLIPS = {
     "missing c": "Your pᵃ has no term in c. The body has that acceleration even when its parent "
     "has none, and it takes a force.",
     "Iᴬ for Iᵃ in the bias": "You multiply c by Iᴬ. The joint gives way under c as under any other "
     "acceleration, so c meets the smaller inertia.",
     "joint effort left out": "Your pᵃ has no term in u. What accelerates the joint pushes back on "
     "the parent.",
+    "τ for u": "In pᵃ you have the whole of τ accelerating the joint. Only what the bias leaves "
+    "of it does that.",
+    "own bias left out": "Your pᵃ has lost pᴬ. The body needs that force whatever its joint does.",
+    "bias left out of u": "Not all of τ is left to accelerate the joint. The bias force takes its "
+    "share first.",
+    "sign of the bias": "The bias is force that the body needs, so its share comes off τ.",
+    "lost sign": "A free joint takes inertia away. Your Iᵃ adds some.",
+    "d left out": "In Iᵃ, the product hhᵀ has yet to be divided by something.",
+    **OUTER_PRODUCT,
 }
+ONE_AXIS = "np.eye(6) + 1, {}, np.eye(6)[0], {}, {}"
+JOINTS = [
+    Rung("inertia alone", ONE_AXIS.format("np.zeros(6)", "np.zeros(6)", 0.0)),
+    Rung("a joint effort", ONE_AXIS.format("np.zeros(6)", "np.zeros(6)", 5.0)),
+    Rung("a bias force", ONE_AXIS.format("np.ones(6)", "np.zeros(6)", 5.0)),
+    Rung("an acceleration c", ONE_AXIS.format("np.ones(6)", "np.eye(6)[1]", 5.0)),
+]
 
 free_joint = Exercise(
     "08-free-joint",
@@ -384,25 +382,11 @@ free_joint = Exercise(
     ],
     remark="This is the only step of the algorithm that inverse dynamics has no match for.",
     free_joint=Function(
-        one_joint(),
-        inputs=joint_case,
+        **function_with_slips(one_joint, JOINT_SLIPS),
+        inputs=Ladder(joint_case, JOINTS),
         returns=["h", "d", "u", "Ia", "pa"],
         absolute=1e-9,
         forbid=[algorithms.inertia_pass, *WHOLE_ALGORITHMS],
-        mistakes=slips(
-            one_joint,
-            {
-                "bias left out of u": "Not all of τ is left to accelerate the joint. The bias "
-                "force takes its share first.",
-                "sign of the bias": "The bias is force that the body needs, so its share comes "
-                "off τ.",
-                "inner for outer product": "For a flat array, `h @ h.T` is a single number. You "
-                "need the 6 × 6 outer product.",
-                "elementwise for outer product": "For a flat array, `h * h.T` is six squares. You "
-                "need the 6 × 6 outer product.",
-                **BIAS_SLIPS,
-            },
-        ),
     ),
 )
 
@@ -421,39 +405,28 @@ pass_two = Exercise(
     ],
     remark="Each body was visited once, and no matrix was inverted.",
     pass_two=Function(
-        second_pass(),
-        **tried_on("tree X c p tau"),
-        returns=["h", "d", "u"],
-        absolute=1e-9,
-        forbid=[algorithms.inertia_pass, *WHOLE_ALGORITHMS],
-        mistakes=slips(
+        **function_with_slips(
             second_pass,
             {
-                "inward pass run outward": "You free each joint before its children have been "
-                "added in. Start at the last body, and keep each parent's totals.",
-                "chain for tree": CHAIN,
+                **trees.INWARD,
+                **trees.MISSING_BODY,
                 "Iᴬ passed up for Iᵃ": "You hand the parent the whole of Iᴬ, as if the joint were "
                 "welded. It feels only what gets through the joint.",
                 "pᴬ passed up for pᵃ": "The inertias are right, but the parent gets the bias from "
                 "before the joint was freed.",
-                "transposed transform": "Forces travel from child to parent by the transpose of "
-                "`X[i]`. You have the two the other way round.",
-                "transform left out": "Iᵃ and pᵃ are in the child's frame. Carry them into the "
-                "parent's before you add.",
                 "bias not transformed": "The inertias are right, but pᵃ is still in the child's "
                 "frame when you add it.",
-                "= for +=": "You overwrite the parent's totals, and so lose its own inertia.",
-                "= for += at a branch": "Each child wipes out what its sibling handed up. Add to "
-                "the parent's running totals.",
                 "= for += in the inertia": "Each child wipes out the inertia that its sibling "
                 "handed up. Add to the parent's running total.",
                 "= for += in the bias": "The inertias are right, but each child wipes out the "
                 "bias that its sibling handed up. Add to the parent's running total.",
-                "body 0 for the base": "Body 0 gets nothing from its children. It is a body like "
-                "any other: the base is −1.",
-                **BIAS_SLIPS,
+                **JOINT_SLIPS,
             },
         ),
+        **tried_on("tree X c p tau", without=["gravity"], is_inward=True),
+        returns=["h", "d", "u"],
+        absolute=1e-9,
+        forbid=[algorithms.inertia_pass, *WHOLE_ALGORITHMS],
     ),
 )
 
@@ -472,26 +445,42 @@ pass_three = Exercise(
     ],
     remark="Each joint needed one division, where the mass matrix needs a whole solve.",
     pass_three=Function(
-        third_pass(),
-        **tried_on("tree X c h d u"),
-        forbid=[algorithms.acceleration_pass, *WHOLE_ALGORITHMS],
-        mistakes=slips(
+        **function_with_slips(
             third_pass,
             {
-                "sign of gravity": "Your robot falls upwards. The base must accelerate against "
-                "gravity, like a lift that makes you feel heavy.",
-                "gravity left out": "Your robot is weightless. Gravity enters only here, as the "
-                "acceleration of the base.",
-                "transposed transform": OUTWARD,
-                "chain for tree": CHAIN,
-                "missing c": "Your a′ lacks c. A moving joint on a moving parent accelerates its "
-                "body even when q̈ is zero.",
+                **trees.OUTWARD,
+                **trees.MISSING_BODY,
+                **trees.GRAVITY,
+                **trees.MISSING_C,
                 "joint's acceleration left out": "The first joint is right, but its children never "
                 "learn of its acceleration. Add the joint's own part before going on.",
+                "c added too late": "You find q̈ before c is in a′. The joint answers to all that "
+                "its body would do if it were locked.",
+                "lost sign": "Accelerating the body by a′ uses up part of u, so that term comes "
+                "off.",
             },
         ),
+        **tried_on("tree X c h d u"),
+        forbid=[algorithms.acceleration_pass, *WHOLE_ALGORITHMS],
     ),
 )
+
+
+def varied(names, features, **changes):
+    """Some of the small trees again, each under a new name, with these quantities changed."""
+    rungs = trees.rungs(names, lambda *state: quantities(*state) | changes)
+    return [replace(rung, adds=features[rung.adds]) for rung in rungs if rung.adds in features]
+
+
+PUSH = [1.0, 2, 0, 0, 3, 1]
+PUSHED = [
+    *varied("tree q qd tau f_ext", {"one body": "an outside force"}, f_ext=np.array([PUSH])),
+    *varied(
+        "tree q qd tau f_ext",
+        {"speed": "an outside force on a child"},
+        f_ext=np.outer([0, 1], PUSH),
+    ),
+]
 
 assemble = Exercise(
     "08-assemble",
@@ -507,24 +496,49 @@ assemble = Exercise(
     ],
     remark="That is the articulated-body algorithm, whole.",
     accelerations=Function(
-        whole(),
-        **tried_on("tree q qd tau f_ext"),
-        forbid=WHOLE_ALGORITHMS,
-        mistakes=slips(
+        **function_with_slips(
             whole,
             {
+                **trees.GRAVITY,
+                **trees.placed("one", trees.VELOCITY_PRODUCT),
+                "× for ×* @ one": trees.BIAS_FORCE["× for ×*"],
+                **trees.EVERY_PASS,
+                **trees.placed("two", trees.INWARD),
+                **trees.placed("three", trees.OUTWARD | trees.MISSING_C),
                 "sign of the outside force": "The bias is what the joints must supply. A push "
                 "from outside does some of that work for them.",
                 "outside force left out": "Right for a robot that nothing touches, but `f_ext` "
                 "must reach the bias before pass two.",
-                "bias overwritten": "The outside force has replaced the bias of pass one. A body "
-                "needs both.",
+                "bias overwritten": "Your bias is the outside force alone, without pass one's. A "
+                "body needs both.",
                 "v for c": "You hand on v where c is wanted. Pass one returns v, c and p, in that "
                 "order.",
+                "outside force transformed": "Each row of `f_ext` is in its own body's frame "
+                "already, as the bias is.",
+                "outside force on its own joint": "You give each outside force to its own joint "
+                "alone. What that joint does not give way to reaches the parent.",
             },
         ),
+        **tried_on("tree q qd tau f_ext", PUSHED),
+        forbid=WHOLE_ALGORITHMS,
     ),
 )
+
+
+def shift_cost(made):
+    products = made.pick({"one product for two": 1, "three products for two": 3}, 2)
+    return products * 6 ** made.pick({"entries for operations": 2}, 3)
+
+
+def aba_growth(made):
+    growth = (240 / 30) ** made.pick({"square for linear cost": 2}, 1)
+    return made.pick({"passes counted again": 3}, 1) * growth
+
+
+def solve_growth(made):
+    growth = (240 / 30) ** made.pick({"entries for operations": 2}, 3)
+    return growth / made.pick({"constant kept": 6}, 1)
+
 
 count = Exercise(
     "08-count",
@@ -539,45 +553,55 @@ count = Exercise(
     ],
     remark="Moving the inertia to the parent's frame is over half the work of the algorithm.",
     per_shift=Number(
-        2 * 6**3,
+        **with_slips(
+            shift_cost,
+            {
+                "one product for two": "Three matrices make two products.",
+                "three products for two": "A transpose costs no multiplication.",
+                "entries for operations": "Each entry is a sum of several products.",
+            },
+        ),
         digits=9,
-        mistakes=[
-            Mistake("one product for two", 6**3, "Three matrices make two products."),
-            Mistake("three products for two", 3 * 6**3, "A transpose costs no multiplication."),
-            Mistake("entries for operations", 2 * 6**2, "Each entry is a sum of several products."),
-        ],
     ),
     growth_aba=Number(
-        240 / 30,
+        **with_slips(
+            aba_growth,
+            {
+                "square for linear cost": "An articulated inertia is 6 × 6 however many bodies it "
+                "stands for, so the work for each body stays the same.",
+                "passes counted again": "The short chain has three passes too.",
+            },
+        ),
         digits=9,
-        mistakes=[
-            Mistake(
-                "square for linear cost",
-                (240 / 30) ** 2,
-                "An articulated inertia is 6 × 6 however many bodies it stands for, so the work "
-                "for each body stays the same.",
-            ),
-            Mistake("passes counted again", 3 * 240 / 30, "The short chain has three passes too."),
-        ],
     ),
     growth_solve=Number(
-        (240 / 30) ** 3,
+        **with_slips(
+            solve_growth,
+            {
+                "entries for operations": "That is how the size of M grows. Eliminating each "
+                "unknown sweeps over all of it.",
+                "constant kept": "The sixth is in both costs, and cancels.",
+            },
+        ),
         digits=9,
-        mistakes=[
-            Mistake(
-                "entries for operations",
-                (240 / 30) ** 2,
-                "That is how the size of M grows. Eliminating each unknown sweeps over all of it.",
-            ),
-            Mistake(
-                "constant kept", (240 / 30) ** 3 / 6, "The sixth is in both costs, and cancels."
-            ),
-        ],
     ),
 )
 
 BRAKES = [[1], [2, 3], [2], [1, 4, 5]]
 BRAKE_CASES = [(case["tree"], case["q"], on) for case, on in zip(CASES, BRAKES, strict=True)]
+
+BRAKED = [
+    *trees.rungs(
+        "tree q braked",
+        lambda *state: quantities(*state) | {"braked": []},
+        without=["speed", "gravity", "two roots"],
+    ),
+    *varied(
+        "tree q braked",
+        {"a second body": "a brake", "a chain of three": "a braked parent"},
+        braked=[1],
+    ),
+]
 
 brakes = Exercise(
     "08-brakes",
@@ -592,13 +616,10 @@ brakes = Exercise(
     ],
     remark="With every brake on, this is the corner entry of M. With none, it is d of the root.",
     felt_at_root=Function(
-        braking(),
-        inputs=BRAKE_CASES[:2],
-        unseen=[*BRAKE_CASES[2:], (*BRAKE_CASES[1][:2], [])],
-        forbid=WHOLE_ALGORITHMS,
-        mistakes=slips(
-            braking,
+        **function_with_slips(
+            felt_at_root,
             {
+                **trees.INWARD,
                 "brakes ignored": "Every joint of yours is free. A braked one gives no way.",
                 "joint locked": "Every joint of yours is locked. Those not listed still give way.",
                 "brakes the wrong way round": "You free the listed joints, and lock the others.",
@@ -607,5 +628,8 @@ brakes = Exercise(
                 "its children handed to it.",
             },
         ),
+        inputs=Ladder(BRAKE_CASES[:2], BRAKED),
+        unseen=[*BRAKE_CASES[2:], (*BRAKE_CASES[1][:2], [])],
+        forbid=WHOLE_ALGORITHMS,
     ),
 )

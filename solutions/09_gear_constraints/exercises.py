@@ -1,12 +1,21 @@
 """The exercises of lesson 09: right answers, known mistakes and hints."""
 
-from functools import partial
-
 import numpy as np
 import sympy as sp
 
-from cogwork.checks import Array, Equation, Exercise, Expression, Function, Mistake, Number
+from cogwork.checks import (
+    Array,
+    Equation,
+    Exercise,
+    Expression,
+    Function,
+    Ladder,
+    Mistake,
+    Number,
+    Rung,
+)
 from cogwork.robots import crba, project, projection, random_tree, rnea
+from cogwork.teaching.references import NO_SLIP, function_with_slips, with_slips
 
 n, n1, n2, e1, y, yd, ydd = sp.symbols("n n_1 n_2 e_1 y ydot yddot", real=True)
 M11, M12, M22, C1, C2 = sp.symbols("M_11 M_12 M_22 C_1 C_2", real=True)
@@ -15,8 +24,12 @@ Jm, bm, km, JL, bL, kL = sp.symbols("J_m b_m k_m J_L b_L k_L", positive=True)
 J, J1, J2, m, r, g = sp.symbols("J J_1 J_2 m r g", positive=True)
 
 
-def arm_matrix(last_row, ratio=n1):
-    return sp.Matrix([[1, 0], [ratio, 0], [0, 1], last_row])
+def remote_matrix(made):
+    first, second = (1 / n1, 1 / n2) if "ratio upside down" in made else (n1, n2)
+    share = made.pick({"rotor on the wrong link": 0, "one angle not geared": 1}, second)
+    share *= made.pick({"lost sign": -1}, 1)
+    rows = [[1, 0], [first, 0], [int("absolute for relative angle" in made), 1], [share, second]]
+    return sp.Matrix([rows[i] for i in made.pick({"links listed first": [0, 2, 1, 3]}, range(4))])
 
 
 remote_motor = Exercise(
@@ -32,32 +45,34 @@ remote_motor = Exercise(
     ],
     remark="A row with two entries is a motor that turns when either joint does.",
     G_remote=Expression(
-        arm_matrix([n2, n2]),
-        mistakes=[
-            Mistake(
-                "rotor on the wrong link",
-                arm_matrix([0, n2]),
-                "That is the motor on link 1. Hold the elbow and raise the shoulder: the forearm "
-                "turns against the ground, so this rotor must turn too.",
-            ),
-            Mistake(
-                "one angle not geared",
-                arm_matrix([1, n2]),
-                "The ratio multiplies the forearm's whole angle, the shoulder's share included.",
-            ),
-            Mistake(
-                "lost sign",
-                arm_matrix([-n2, n2]),
-                "Both angles are counter-clockwise, so each of them raises the forearm.",
-            ),
-            Mistake(
-                "ratio upside down",
-                arm_matrix([1 / n2, 1 / n2], 1 / n1),
-                "A row is the speed of its joint for a unit of ẏ. The rotors are the fast ones.",
-            ),
-        ],
+        **with_slips(
+            remote_matrix,
+            {
+                "rotor on the wrong link": "That is the motor on link 1. Hold the elbow and raise "
+                "the shoulder: the forearm turns against the ground, so this rotor must turn too.",
+                "one angle not geared": "The ratio multiplies the forearm's whole angle, the "
+                "shoulder's share included.",
+                "lost sign": "Both angles are counter-clockwise, so each of them raises the "
+                "forearm.",
+                "ratio upside down": "A row is the speed of its joint for a unit of ẏ. The rotors "
+                "are the fast ones.",
+                "absolute for relative angle": "The elbow's own joint is still measured from link "
+                "1. Only the rotor's row changes.",
+                "links listed first": "The rows follow the joints: link 1, rotor 1, link 2, rotor "
+                "2.",
+            },
+        ),
     ),
 )
+
+
+def braked_efforts(made):
+    ratios = np.array([made.pick({"lost sign": 40}, -40), 25.0])
+    ratios = 1 / ratios if "ratio upside down" in made else ratios
+    brake = made.pick({"joint effort left out": 0, "sign counted twice": 1.5}, -1.5)
+    back = made.pick({"reaction counted twice": 0.2, "brake's reaction counted twice": brake}, 0)
+    return ratios * [0.3, 0.2] + [-back, brake * made.pick({"joint's torque geared": ratios[1]}, 1)]
+
 
 power = Exercise(
     "09-power",
@@ -72,53 +87,46 @@ power = Exercise(
     ],
     remark="Motion goes out through G, and effort comes back through its transpose.",
     tau_y_braked=Array(
-        [-40 * 0.3, 25 * 0.2 - 1.5],
-        "N*m",
-        mistakes=[
-            Mistake(
-                "lost sign",
-                [40 * 0.3, 25 * 0.2 - 1.5],
-                "The shoulder's gearbox reverses. G holds the ratio with its sign.",
-            ),
-            Mistake(
-                "ratio upside down",
-                [0.3 / -40, 0.2 / 25 - 1.5],
-                "A rotor turns n times as fast as its link, so its torque counts n times as much.",
-            ),
-            Mistake(
-                "joint's torque geared",
-                [-40 * 0.3, 25 * (0.2 - 1.5)],
-                "The brake is on the elbow itself, and works at the elbow's speed.",
-            ),
-            Mistake(
-                "joint effort left out",
-                [-40 * 0.3, 25 * 0.2],
-                "The brake takes power too. Every entry of τ has a row of G.",
-            ),
-            Mistake(
-                "sign counted twice",
-                [-40 * 0.3, 25 * 0.2 + 1.5],
-                "The brake's torque is given with its sign already. You have it helping the motor.",
-            ),
-            Mistake(
-                "reaction counted twice",
-                [-40 * 0.3 - 0.2, 25 * 0.2 - 1.5],
-                "Motor 2 does push back on link 1, but q₄ is measured from link 1, so τ₄ q̇₄ is "
-                "the power of action and reaction together.",
-            ),
-            Mistake(
-                "brake's reaction counted twice",
-                [-40 * 0.3 + 1.5, 25 * 0.2 - 1.5],
-                "The brake does push back on link 1. But hold the elbow and turn the shoulder: "
-                "the brake does not slide, so it takes no power.",
-            ),
-        ],
+        **with_slips(
+            braked_efforts,
+            {
+                "lost sign": "The shoulder's gearbox reverses. G holds the ratio with its sign.",
+                "ratio upside down": "A rotor turns n times as fast as its link, so its torque "
+                "counts n times as much.",
+                "joint's torque geared": "The brake is on the elbow itself, and works at the "
+                "elbow's speed.",
+                "joint effort left out": "The brake takes power too. Every entry of τ has a row of "
+                "G.",
+                "sign counted twice": "The brake's torque is given with its sign already. You have "
+                "it helping the motor.",
+                "reaction counted twice": "Motor 2 does push back on link 1, but q₄ is measured "
+                "from link 1, so τ₄ q̇₄ is the power of action and reaction together.",
+                "brake's reaction counted twice": "The brake does push back on link 1. But hold "
+                "the elbow and turn the shoulder: the brake does not slide, so it takes no power.",
+            },
+        ),
+        unit="N*m",
     ),
 )
 
-MOTOR_SIDE = (n * M11 + M12) * ydd + C1
-LOAD_SIDE = (n * M12 + M22) * ydd + C2
-INERTIA = n**2 * M11 + 2 * n * M12 + M22
+
+def motor_equation(made):
+    inertia = made.pick({"load's acceleration for motor's": 1}, n) * M11
+    inertia += made.pick({"coupling left out": 0}, M12)
+    return sp.Eq(inertia * ydd + C1, tau1 + made.pick({"delivered for inward effort": e1}, -e1))
+
+
+def load_equation(made):
+    effort = made.pick({"lost sign": -e1}, e1) * made.pick({"ratio upside down": 1 / n}, n)
+    return sp.Eq((made.pick({"coupling left out": 0}, n * M12) + M22) * ydd + C2, tau2 + effort)
+
+
+def combined_equation(made):
+    weight = made.pick({"rows added unweighted": 1}, n)
+    inertia = weight * (n * M11 + M12) + made.pick({"coupling counted once": 0}, n * M12) + M22
+    weight = made.pick({"effort not crossed": 1}, weight)
+    return sp.Eq(inertia * ydd + weight * C1 + C2, weight * tau1 + tau2)
+
 
 eliminate = Exercise(
     "09-eliminate",
@@ -132,73 +140,61 @@ eliminate = Exercise(
     ],
     remark="You weighted the rows by n and 1. Those are the entries of G.",
     motor_row=Equation(
-        sp.Eq(MOTOR_SIDE, tau1 - e1),
-        mistakes=[
-            Mistake(
-                "delivered for inward effort",
-                sp.Eq(MOTOR_SIDE, tau1 + e1),
-                "e₁ goes into the gearbox. The motor's joint receives its opposite.",
-            ),
-            Mistake(
-                "coupling left out",
-                sp.Eq(n * M11 * ydd + C1, tau1 - e1),
-                "M is not diagonal here. The first row meets both accelerations.",
-            ),
-            Mistake(
-                "load's acceleration for motor's",
-                sp.Eq((M11 + M12) * ydd + C1, tau1 - e1),
-                "Only the load accelerates at ÿ. Differentiate q₁ = n y twice.",
-            ),
-        ],
+        **with_slips(
+            motor_equation,
+            {
+                "delivered for inward effort": "e₁ goes into the gearbox. The motor's joint "
+                "receives its opposite.",
+                "coupling left out": "M is not diagonal here. The first row meets both "
+                "accelerations.",
+                "load's acceleration for motor's": "Only the load accelerates at ÿ. Differentiate "
+                "q₁ = n y twice.",
+            },
+        ),
     ),
     load_row=Equation(
-        sp.Eq(LOAD_SIDE, tau2 + n * e1),
-        mistakes=[
-            Mistake(
-                "lost sign",
-                sp.Eq(LOAD_SIDE, tau2 - n * e1),
-                "The load receives −e₂, and e₂ = −n e₁. Keep both minus signs.",
-            ),
-            Mistake(
-                "ratio upside down",
-                sp.Eq(LOAD_SIDE, tau2 + e1 / n),
-                "Port 2 moves n times slower, so its effort is the larger.",
-            ),
-            Mistake(
-                "coupling left out",
-                sp.Eq(M22 * ydd + C2, tau2 + n * e1),
-                "M is symmetric, so the second row meets the motor's acceleration through M₁₂.",
-            ),
-        ],
+        **with_slips(
+            load_equation,
+            {
+                "lost sign": "The load receives −e₂, and e₂ = −n e₁. Keep both minus signs.",
+                "ratio upside down": "Port 2 moves n times slower, so its effort is the larger.",
+                "coupling left out": "M is symmetric, so the second row meets the motor's "
+                "acceleration through M₁₂.",
+            },
+        ),
     ),
     one_row=Equation(
-        sp.Eq(INERTIA * ydd + n * C1 + C2, n * tau1 + tau2),
-        mistakes=[
-            Mistake(
-                "rows added unweighted",
-                sp.Eq(MOTOR_SIDE + LOAD_SIDE, tau1 + tau2),
-                "The gears' two efforts are not equal and opposite, so a plain sum does not "
-                "cancel them. It is their powers that cancel.",
-            ),
-            Mistake(
-                "coupling counted once",
-                sp.Eq((INERTIA - n * M12) * ydd + n * C1 + C2, n * tau1 + tau2),
-                "M₁₂ stands in both rows, and each brings its own share to the sum.",
-            ),
-            Mistake(
-                "effort not crossed",
-                sp.Eq(INERTIA * ydd + C1 + C2, tau1 + tau2),
-                "Multiply the whole of the motor's row, its bias and its torque included.",
-            ),
-        ],
-        also=[sp.Eq(MOTOR_SIDE + LOAD_SIDE / n, tau1 + tau2 / n)],
+        **with_slips(
+            combined_equation,
+            {
+                "rows added unweighted": "The gears' two efforts are not equal and opposite, so a "
+                "plain sum does not cancel them. It is their powers that cancel.",
+                "coupling counted once": "M₁₂ stands in both rows, and each brings its own share "
+                "to the sum.",
+                "effort not crossed": "Multiply the whole of the motor's row, its bias and its "
+                "torque included.",
+            },
+        ),
+        also=[sp.Eq((n * M11 + 2 * M12 + M22 / n) * ydd + C1 + C2 / n, tau1 + tau2 / n)],
     ),
 )
 
 
-def drive_bias(load, constant):
-    """The bias of a drive whose load's parts, and constant torque, have these factors."""
-    return bm * yd + km * y + load * (bL * yd + kL * y) + constant * tauL
+def drive_matrix(made):
+    load = made.pick({"extra sign": -1}, 1) * made.pick({"ratio upside down": n}, 1 / n)
+    return sp.Matrix([1 / load, 1] if "wrong port" in made else [1, load])
+
+
+def drive_inertia(made):
+    ratio = made.pick({"n for n²": n}, n**2)
+    return sp.Matrix([(Jm + JL / ratio) * made.pick({"wrong port": ratio}, 1)])
+
+
+def drive_bias(made):
+    load = (bL * yd + kL * y) / made.pick({"n for n²": n}, n**2)
+    weight = made.pick({"weight's sign lost": -tauL, "weight left out": 0}, tauL)
+    weight /= made.pick({"constant load divided by n²": n**2}, n)
+    return sp.Matrix([bm * yd + km * y + load + weight])
 
 
 part_one = Exercise(
@@ -213,67 +209,60 @@ part_one = Exercise(
     ],
     remark="All of lesson 02's table has come out of two matrix products.",
     G_drive=Expression(
-        sp.Matrix([1, 1 / n]),
-        mistakes=[
-            Mistake("wrong port", sp.Matrix([n, 1]), "That takes the load's angle for y."),
-            Mistake(
-                "ratio upside down",
-                sp.Matrix([1, n]),
-                "The constraint is q₁ = n q₂, and y is q₁. Solve it for q₂.",
-            ),
-            Mistake(
-                "extra sign",
-                sp.Matrix([1, -1 / n]),
-                "The constraint has no minus of its own: any sign is inside n.",
-            ),
-        ],
+        **with_slips(
+            drive_matrix,
+            {
+                "wrong port": "That takes the load's angle for y.",
+                "ratio upside down": "The constraint is q₁ = n q₂, and y is q₁. Solve it for q₂.",
+                "extra sign": "The constraint has no minus of its own: any sign is inside n.",
+            },
+        ),
     ),
     M_drive=Expression(
-        sp.Matrix([Jm + JL / n**2]),
-        mistakes=[
-            Mistake("n for n²", sp.Matrix([Jm + JL / n]), "G stands on both sides of M."),
-            Mistake(
-                "wrong port",
-                sp.Matrix([n**2 * Jm + JL]),
-                "This is the inertia felt at the load. Here y is the motor's angle.",
-            ),
-        ],
+        **with_slips(
+            drive_inertia,
+            {
+                "n for n²": "G stands on both sides of M.",
+                "wrong port": "This is the inertia felt at the load. Here y is the motor's angle.",
+            },
+        ),
         also=[Jm + JL / n**2],
     ),
     C_drive=Expression(
-        sp.Matrix([drive_bias(1 / n**2, 1 / n)]),
-        mistakes=[
-            Mistake(
-                "n for n²",
-                sp.Matrix([drive_bias(1 / n, 1 / n)]),
-                "The load's damper and spring feel the load's own motion. Convert that before "
-                "you multiply by Gᵀ.",
-            ),
-            Mistake(
-                "constant load divided by n²",
-                sp.Matrix([drive_bias(1 / n**2, 1 / n**2)]),
-                "The weight does not depend on the motion, so it meets G only once.",
-            ),
-            Mistake(
-                "weight's sign lost",
-                sp.Matrix([drive_bias(1 / n**2, -1 / n)]),
-                "C is what the shafts need, on the left of the equation. The weight adds to that.",
-            ),
-            Mistake(
-                "weight left out",
-                sp.Matrix([drive_bias(1 / n**2, 0)]),
-                "The load's shaft needs the constant torque as well.",
-            ),
-        ],
-        also=[drive_bias(1 / n**2, 1 / n)],
+        **with_slips(
+            drive_bias,
+            {
+                "n for n²": "The load's damper and spring feel the load's own motion. Convert that "
+                "before you multiply by Gᵀ.",
+                "constant load divided by n²": "The weight does not depend on the motion, so it "
+                "meets G only once.",
+                "weight's sign lost": "C is what the shafts need, on the left of the equation. The "
+                "weight adds to that.",
+                "weight left out": "The load's shaft needs the constant torque as well.",
+            },
+        ),
+        also=[drive_bias(NO_SLIP)[0]],
     ),
 )
 
 
-def rotors_matrix(*spins):
+def rotors_matrix(made, *spins):
     """The mass matrix of the two rotors, from the weights of the speeds in each one's spin."""
     first, second = (sp.Matrix(spin) for spin in spins)
-    return J1 * first * first.T + J2 * second * second.T
+    M = J1 * first * first.T + J2 * second * second.T
+    M = sp.diag(*M.diagonal()) if "coupling left out" in made else M
+    return M / made.pick({"half left in": 2}, 1)
+
+
+def free_rotors(made):
+    first = [int("shoulder's rotor carried" in made), 1, 0, 0]
+    carriers = {"rotor on the wrong link": [0, 0, 0], "rotor on the driven link": [1, 0, 1]}
+    return rotors_matrix(made, first, [*made.pick(carriers, [1, 0, 0]), 1])
+
+
+def geared_rotors(made):
+    first, second = (1 / n1, 1 / n2) if "ratio upside down" in made else (n1, n2)
+    return rotors_matrix(made, [first, 0], [int("armature for exact" not in made), second])
 
 
 rotors = Exercise(
@@ -289,62 +278,42 @@ rotors = Exercise(
     ],
     remark="One rotor shows up three ways: as J, as nJ and as n²J.",
     M_rotors=Expression(
-        rotors_matrix([0, 1, 0, 0], [1, 0, 0, 1]),
-        mistakes=[
-            Mistake(
-                "rotor on the wrong link",
-                sp.diag(0, J1, 0, J2),
-                "This has both stators on the ground. Rotor 2 turns even when q̇₄ = 0, if the "
-                "link that carries it does.",
-            ),
-            Mistake(
-                "rotor on the driven link",
-                rotors_matrix([0, 1, 0, 0], [1, 0, 1, 1]),
-                "Motor 2 drives link 2, but it rides on link 1.",
-            ),
-            Mistake(
-                "shoulder's rotor carried",
-                rotors_matrix([1, 1, 0, 0], [1, 0, 0, 1]),
-                "Motor 1 is bolted to the base, so nothing adds to its spin.",
-            ),
-            Mistake(
-                "coupling left out",
-                sp.diag(J2, J1, 0, J2),
-                "The square of a sum has a cross term, which belongs off the diagonal.",
-            ),
-            Mistake(
-                "half left in",
-                rotors_matrix([0, 1, 0, 0], [1, 0, 0, 1]) / 2,
-                "The ½ is part of the formula ½ q̇ᵀMq̇, and not part of M.",
-            ),
-        ],
+        **with_slips(
+            free_rotors,
+            {
+                "rotor on the wrong link": "This has both stators on the ground. Rotor 2 turns "
+                "even when q̇₄ = 0, if the link that carries it does.",
+                "rotor on the driven link": "Motor 2 drives link 2, but it rides on link 1.",
+                "shoulder's rotor carried": "Motor 1 is bolted to the base, so nothing adds to its "
+                "spin.",
+                "coupling left out": "The square of a sum has a cross term, which belongs off the "
+                "diagonal.",
+                "half left in": "The ½ is part of the formula ½ q̇ᵀMq̇, and not part of M.",
+            },
+        ),
     ),
     M_rotors_y=Expression(
-        rotors_matrix([n1, 0], [1, n2]),
-        mistakes=[
-            Mistake(
-                "armature for exact",
-                sp.diag(n1**2 * J1, n2**2 * J2),
-                "That is lesson 02's rule at each joint, and it holds for stators that stand "
-                "still. Multiply out GᵀMG with the whole of your M.",
-            ),
-            Mistake(
-                "coupling left out",
-                sp.diag(n1**2 * J1 + J2, n2**2 * J2),
-                "The diagonal is right. M links q̇₁ with q̇₄, so it links the two coordinates too.",
-            ),
-            Mistake(
-                "ratio upside down",
-                rotors_matrix([1 / n1, 0], [1, 1 / n2]),
-                "Here y holds the links' angles, and the rotors move faster than those.",
-            ),
-        ],
+        **with_slips(
+            geared_rotors,
+            {
+                "armature for exact": "That is lesson 02's rule at each joint, and it holds for "
+                "stators that stand still. Multiply out GᵀMG with the whole of your M.",
+                "coupling left out": "The diagonal is right. M links q̇₁ with q̇₄, so it links the "
+                "two coordinates too.",
+                "ratio upside down": "Here y holds the links' angles, and the rotors move faster "
+                "than those.",
+            },
+        ),
     ),
 )
 
 
-def delivered(spin_up, ratio=-12):
-    return ratio * (0.4 - 0.004 * spin_up)
+def delivered(made):
+    spin_up = made.pick({"armature for exact": 0, "rotor on the driven link": 15 - 2}, 15)
+    spin_up += made.pick({"rotor's sign lost": 12}, -12) * -2
+    spent = made.pick({"rotor left out": 0, "rotor's need added": -0.004}, 0.004) * spin_up
+    ratio = made.pick({"effort not crossed": -1}, -12)
+    return made.pick({"inward for delivered effort": -1}, 1) * ratio * (0.4 - spent)
 
 
 map_back = Exercise(
@@ -360,48 +329,42 @@ map_back = Exercise(
     ],
     remark="The projection hid this torque, and one row of the free tree brought it back.",
     tau_teeth=Number(
-        delivered(15 + -12 * -2),
-        "N*m",
-        mistakes=[
-            Mistake(
-                "rotor left out",
-                delivered(0),
-                "Not all of the motor's torque reaches the gears. Some speeds up the rotor.",
-            ),
-            Mistake(
-                "armature for exact",
-                delivered(-12 * -2),
-                "You used the rotor's acceleration relative to link 1, which is accelerating too.",
-            ),
-            Mistake(
-                "inward for delivered effort",
-                -delivered(15 + -12 * -2),
-                "The size is right. We want the torque on link 2, from a gearbox that reverses.",
-            ),
-            Mistake(
-                "rotor's sign lost",
-                delivered(15 + 12 * -2),
-                "The rotor's acceleration on link 1 is n₂ÿ₂, with the signs of both.",
-            ),
-            Mistake(
-                "rotor on the driven link",
-                delivered(15 - 2 + -12 * -2),
-                "Motor 2 drives link 2, but it rides on link 1.",
-            ),
-            Mistake(
-                "effort not crossed",
-                -delivered(15 + -12 * -2, ratio=1),
-                "This is the gears' torque on the rotor. It has yet to cross to the elbow.",
-            ),
-        ],
+        **with_slips(
+            delivered,
+            {
+                "rotor left out": "Not all of the motor's torque reaches the gears. Some speeds up "
+                "the rotor.",
+                "armature for exact": "You used the rotor's acceleration relative to link 1, which "
+                "is accelerating too.",
+                "inward for delivered effort": "The size is right. We want the torque on link 2, "
+                "from a gearbox that reverses.",
+                "rotor's sign lost": "The rotor's acceleration on link 1 is n₂ÿ₂, with the signs "
+                "of both.",
+                "rotor on the driven link": "Motor 2 drives link 2, but it rides on link 1.",
+                "effort not crossed": "This is the gears' torque on the rotor. It has yet to cross "
+                "to the elbow.",
+                "rotor's need added": "What speeds up the rotor never reaches the gears, so it "
+                "comes off the motor's torque.",
+            },
+        ),
+        unit="N*m",
     ),
 )
 
 SLOPE, CURVE = r * sp.cos(y), -r * sp.sin(y) * yd**2
 
 
-def yoke_equation(curve=m * SLOPE * CURVE, weight=m * g * SLOPE, slider=m * SLOPE**2):
-    return sp.Eq((J + slider) * ydd + curve + weight, tau1)
+def yoke_curve(made):
+    curve = CURVE / made.pick({"chain rule missed": yd}, 1)
+    return sp.Matrix([0, made.pick({"lost sign": -1}, 1) * curve])
+
+
+def yoke_equation(made):
+    curve = m * CURVE * made.pick({"missing MĠẏ": 0, "sign of MĠẏ": -1}, 1)
+    curve *= made.pick({"MĠẏ not projected": 1}, SLOPE)
+    weight = m * g * made.pick({"sign of gravity": -1, "weight left out": 0}, 1)
+    weight *= made.pick({"effort not crossed": 1}, SLOPE)
+    return sp.Eq((J + m * SLOPE**2) * ydd + curve + weight, tau1)
 
 
 yoke = Exercise(
@@ -432,68 +395,47 @@ yoke = Exercise(
         ],
     ),
     Gd_yd_yoke=Expression(
-        sp.Matrix([0, CURVE]),
-        mistakes=[
-            Mistake(
-                "chain rule missed",
-                sp.Matrix([0, CURVE / yd]),
-                "Ġ is a rate in time, so it holds one ẏ before you multiply it by another.",
-            ),
-            Mistake(
-                "lost sign",
-                sp.Matrix([0, -CURVE]),
-                "At the top of its stroke, which way is the slider accelerating?",
-            ),
-        ],
+        **with_slips(
+            yoke_curve,
+            {
+                "chain rule missed": "Ġ is a rate in time, so it holds one ẏ before you multiply "
+                "it by another.",
+                "lost sign": "At the top of its stroke, which way is the slider accelerating?",
+            },
+        ),
     ),
     yoke_law=Equation(
-        yoke_equation(),
-        mistakes=[
-            Mistake(
-                "missing MĠẏ",
-                yoke_equation(curve=0),
-                "Your slider needs no force to go to and fro at a steady crank speed. Put the "
-                "whole of q̈ into the free equations.",
-            ),
-            Mistake(
-                "MĠẏ not projected",
-                yoke_equation(curve=m * CURVE),
-                "The term in ẏ² is still a force on the slider. It must cross to the crank.",
-            ),
-            Mistake(
-                "sign of MĠẏ",
-                yoke_equation(curve=-m * SLOPE * CURVE),
-                "The term in ẏ² has the wrong sign. It comes from Mq̈, and stays on that side.",
-            ),
-            Mistake(
-                "sign of gravity",
-                yoke_equation(weight=-m * g * SLOPE),
-                "At y = 0 it takes a positive torque to hold the slider up.",
-            ),
-            Mistake(
-                "weight left out",
-                yoke_equation(weight=0),
-                "The slider's weight is in C, and has to be projected too.",
-            ),
-            Mistake(
-                "effort not crossed",
-                yoke_equation(weight=m * g),
-                "The weight is a force on the slider. It must cross to the crank.",
-            ),
-        ],
+        **with_slips(
+            yoke_equation,
+            {
+                "missing MĠẏ": "Your slider needs no force to go to and fro at a steady crank "
+                "speed. Put the whole of q̈ into the free equations.",
+                "MĠẏ not projected": "The term in ẏ² is still a force on the slider. It must cross "
+                "to the crank.",
+                "sign of MĠẏ": "The term in ẏ² has the wrong sign. It comes from Mq̈, and stays on "
+                "that side.",
+                "sign of gravity": "At y = 0 it takes a positive torque to hold the slider up.",
+                "weight left out": "The slider's weight is in C, and has to be projected too.",
+                "effort not crossed": "The weight is a force on the slider. It must cross to the "
+                "crank.",
+            },
+        ),
     ),
 )
 
 
-def projected_dynamics(M, C, tau, G, Gd_yd, slip=None):
-    extra = {"missing": 0, "sign": -M @ Gd_yd, "massless": Gd_yd}.get(slip, M @ Gd_yd)
-    M_y = G.T @ (np.diag(np.diag(M)) if slip == "diagonal" else M) @ G
+def projected_dynamics(M, C, tau, G, Gd_yd, made=NO_SLIP):
+    extra = made.pick({"acceleration for effort": Gd_yd}, M @ Gd_yd)
+    extra = extra * made.pick({"missing MĠẏ": 0, "sign of MĠẏ": -1}, 1)
+    M_y = G.T @ made.pick({"armature for exact": np.diag(np.diag(M))}, M) @ G
     C_y = G.T @ (C + extra)
-    tau_y = (np.abs(G) if slip == "unsigned" else G).T @ tau
-    net = tau_y + C_y if slip == "bias" else tau_y - C_y
-    if slip == "free":
+    tau_y = made.pick({"lost sign": np.abs(G)}, G).T @ tau
+    net = tau_y + made.pick({"sign of the bias": 1, "bias left out": 0}, -1) * C_y
+    if "constraint imposed afterwards" in made:
         return M_y, C_y, tau_y, np.linalg.pinv(G) @ (np.linalg.solve(M, tau - C) - Gd_yd)
-    return M_y, C_y, tau_y, net / np.diag(M_y) if slip == "divide" else np.linalg.solve(M_y, net)
+    if "coupling left out" in made:
+        return M_y, C_y, tau_y, net / np.diag(M_y)
+    return M_y, C_y, tau_y, np.linalg.solve(M_y, net)
 
 
 def draw_terms(rng):
@@ -503,35 +445,32 @@ def draw_terms(rng):
     return crba(tree, q).round(3), rnea(tree, q, qd, np.zeros(size)).round(3), tau, G, Gd_yd
 
 
-def slips(reference, *rows):
-    return [Mistake(name, partial(reference, slip=slip), hint) for slip, name, hint in rows]
+PROJECTION_SLIPS = {
+    "missing MĠẏ": "This is right for constant ratios only. The joints accelerate by Ġẏ even when "
+    "ÿ = 0, and that takes effort.",
+    "sign of MĠẏ": "The term in Ġẏ comes from Mq̈, so it stands on the same side as C.",
+    "acceleration for effort": "Ġẏ is an acceleration and C is an effort. What turns the one into "
+    "the other?",
+    "sign of the bias": "The bias changes sign as it crosses to the side of τ.",
+    "bias left out": "You solve for ÿ as if all of τ_y went to accelerate. The bias takes its "
+    "share first.",
+    "coupling left out": "The coordinates are coupled, so solve the system with `np.linalg.solve`.",
+    "constraint imposed afterwards": "You found how the free tree would accelerate, and then "
+    "fitted ÿ to that. The gears' efforts change the motion: project first, and solve last.",
+}
 
 
-PROJECTION_SLIPS = [
-    (
-        "missing",
-        "missing MĠẏ",
-        "This is right for constant ratios only. The joints accelerate by Ġẏ even when ÿ = 0, "
-        "and that takes effort.",
-    ),
-    ("sign", "sign of MĠẏ", "The term in Ġẏ comes from Mq̈, so it stands on the same side as C."),
-    (
-        "massless",
-        "acceleration for effort",
-        "Ġẏ is an acceleration and C is an effort. What turns the one into the other?",
-    ),
-    ("bias", "sign of the bias", "The bias changes sign as it crosses to the side of τ."),
-    (
-        "divide",
-        "coupling left out",
-        "The coordinates are coupled, so solve the system with `np.linalg.solve`.",
-    ),
-    (
-        "free",
-        "constraint imposed afterwards",
-        "You found how the free tree would accelerate, and then fitted ÿ to that. The gears' "
-        "efforts change the motion: project first, and solve last.",
-    ),
+def small_projection(adds, M, C="np.zeros(3)", Gd_yd="np.zeros(3)"):
+    G = "np.array([[1.0, 0], [-2, 0], [0, 1]])"
+    return Rung(adds, f"{M}, {C}, np.array([1.0, 2, 3]), {G}, {Gd_yd}")
+
+
+COUPLED = "np.eye(3) + 1"
+PROJECTIONS = [
+    small_projection("a diagonal M", "np.diag([1.0, 2, 3])"),
+    small_projection("coupled joints", COUPLED),
+    small_projection("a bias", COUPLED, "np.ones(3)"),
+    small_projection("a varying ratio", COUPLED, "np.ones(3)", "np.array([0.0, 1, 0])"),
 ]
 
 write_projection = Exercise(
@@ -547,30 +486,32 @@ write_projection = Exercise(
     ],
     remark="These four lines serve for any gears, screws, belts and cams at once.",
     projected_dynamics=Function(
-        projected_dynamics,
-        inputs=draw_terms,
+        **function_with_slips(
+            projected_dynamics,
+            {
+                **PROJECTION_SLIPS,
+                "armature for exact": "Project all of M, and not just its diagonal.",
+                "lost sign": "A reversing gear reverses the torque. Keep the signs in G.",
+            },
+        ),
+        inputs=Ladder(draw_terms, PROJECTIONS),
         returns=["M_y", "C_y", "tau_y", "ydd"],
         forbid=[project, projection],
-        mistakes=slips(
-            projected_dynamics,
-            *PROJECTION_SLIPS,
-            ("diagonal", "armature for exact", "Project all of M, and not just its diagonal."),
-            ("unsigned", "lost sign", "A reversing gear reverses the torque. Keep the signs in G."),
-        ),
     ),
 )
 
 
-def cam_robot(tree, n, r, y, yd, tau, slip=None):
+def cam_robot(tree, n, r, y, yd, tau, made=NO_SLIP):
     angle = y[0] - y[1]
     q = np.array([y[0], n * y[0], r * np.sin(angle), y[1]])
     slope = r * np.cos(angle)
-    G = np.array([[1, 0], [n, 0], [slope, slope if slip == "chain" else -slope], [0, 1]])
-    squared = {"cross": yd @ yd, "rate": yd[0] - yd[1]}.get(slip, (yd[0] - yd[1]) ** 2)
-    Gd_yd = np.array([0, 0, -r * np.sin(angle) * squared, 0])
-    qd = np.zeros(4) if slip == "rest" else G @ yd
-    C = rnea(tree, q, qd, Gd_yd if slip == "twice" else np.zeros(4))
-    return q, G, Gd_yd, projected_dynamics(crba(tree, q), C, tau, G, Gd_yd, slip)[-1]
+    G = np.array([[1, 0], [n, 0], [slope, slope if "lost sign @ cam" in made else -slope], [0, 1]])
+    rate = yd[0] - yd[1]
+    squared = made.pick({"cross term left out": yd @ yd, "chain rule missed": rate}, rate**2)
+    Gd_yd = np.array([0, 0, made.pick({"sign of Ġẏ": r}, -r) * np.sin(angle) * squared, 0])
+    qd = G @ made.pick({"velocity terms left out": 0 * yd, "position for speed": y}, yd)
+    C = rnea(tree, q, qd, made.pick({"MĠẏ counted twice": Gd_yd}, np.zeros(4)))
+    return q, G, Gd_yd, projected_dynamics(crba(tree, q), C, tau, G, Gd_yd, made)[-1]
 
 
 def draw_cam_robot(rng):
@@ -592,35 +533,24 @@ whole_robot = Exercise(
     ],
     remark="You have written the heart of the library's `Linkage`.",
     cam_robot=Function(
-        cam_robot,
+        **function_with_slips(
+            cam_robot,
+            {
+                "lost sign @ cam": "y₂ enters the cam's angle with a minus, and so does its slope.",
+                "cross term left out": "Each entry in the cam's row of G changes with both "
+                "coordinates, so Ġẏ has a term in ẏ₁ẏ₂.",
+                "chain rule missed": "Ġ is a rate in time, so it holds the speeds once before you "
+                "multiply it by ẏ.",
+                "sign of Ġẏ": "Your Ġẏ has the wrong sign. What is the derivative of a cosine?",
+                "velocity terms left out": "Your C is for a tree at rest. Give `rnea` q̇.",
+                "position for speed": "The speeds that you give `rnea` are made from y, and not ẏ.",
+                "MĠẏ counted twice": "Given Ġẏ as its acceleration, `rnea` has included MĠẏ "
+                "already.",
+                **PROJECTION_SLIPS,
+            },
+        ),
         inputs=draw_cam_robot,
         returns=["q", "G", "Gd_yd", "ydd"],
         forbid=[project, projection],
-        mistakes=slips(
-            cam_robot,
-            (
-                "chain",
-                "lost sign",
-                "y₂ enters the cam's angle with a minus, and so does its slope.",
-            ),
-            (
-                "cross",
-                "cross term left out",
-                "Each entry in the cam's row of G changes with both coordinates, so Ġẏ has a term "
-                "in ẏ₁ẏ₂.",
-            ),
-            (
-                "rate",
-                "chain rule missed",
-                "Ġ is a rate in time, so it holds the speeds once before you multiply it by ẏ.",
-            ),
-            ("rest", "velocity terms left out", "Your C is for a tree at rest. Give `rnea` q̇."),
-            (
-                "twice",
-                "MĠẏ counted twice",
-                "Given Ġẏ as its acceleration, `rnea` has included MĠẏ already.",
-            ),
-            *PROJECTION_SLIPS,
-        ),
     ),
 )

@@ -2,15 +2,16 @@
 
 import zlib
 from dataclasses import replace
-from functools import partial
+from functools import cache
 
 import numpy as np
 import sympy as sp
 
-from cogwork.checks import Array, Exercise, Expression, Function, Mistake, Number
+from cogwork.checks import Array, Exercise, Expression, Function, Ladder, Number, Rung
 from cogwork.robots import Body, Linkage, Robot, Tree, aba, crba, random_tree, rnea
 from cogwork.robots.algorithms import velocity_pass
-from cogwork.robots.spatial import cross_force, cross_motion
+from cogwork.teaching import trees
+from cogwork.teaching.references import NO_SLIP, function_with_slips, with_slips
 
 n, tau, alpha = sp.symbols("n tau alpha", real=True)
 JL, Jm, JA, JB = sp.symbols("J_L J_m J_A J_B", positive=True)
@@ -48,14 +49,19 @@ def two_roots(rng):
     return Tree(bodies, gravity=draw(rng, 3, size=8)), *state
 
 
-def on_trees(function, arguments=tuple):
+def on_trees(function, names, arguments=tuple, without=()):
     """Listed inputs, from the states of three branched trees and then one with two roots."""
 
     def cases(unseen):
         rng = np.random.default_rng([zlib.crc32(function.encode()), unseen])
         return [arguments(state(rng)) for state in [geared_state] * 3 + [two_roots]]
 
-    return {"inputs": cases(unseen=False), "unseen": cases(unseen=True)}
+    def quantities(tree, y, yd, tau, n):
+        known = dict(zip(names.split(), arguments((tree, n, y, yd, tau)), strict=True))
+        return known | {"q": np.concatenate([y, n * y])}
+
+    rungs = trees.rungs(names, quantities, without=without, geared=True)
+    return {"inputs": Ladder(cases(unseen=False), rungs), "unseen": cases(unseen=True)}
 
 
 def pair_state(rng, sign):
@@ -66,107 +72,150 @@ def pair_state(rng, sign):
     return link, rotor, sign * abs(ratios[1]), efforts[1]
 
 
-def both_signs(case, seed):
+def both_signs(case, seed, rungs):
     """Listed inputs for a step, which is so certain to meet a ratio of each sign."""
     rng = np.random.default_rng(seed)
-    return {key: [case(rng, sign) for sign in (1, -1)] for key in ("inputs", "unseen")}
+    inputs, unseen = ([case(rng, sign) for sign in (1, -1)] for _ in range(2))
+    return {"inputs": Ladder(inputs, rungs), "unseen": unseen}
 
 
-def slips(reference, hints):
-    """One mistake for each of the reference's named slips."""
-    return [Mistake(name, partial(reference, slip=name), hint) for name, hint in hints.items()]
+STEP_SETUP = """from cogwork.robots import spatial
+e, Xs = np.eye(6), spatial.transform(np.eye(3), [1, 2, 0])"""
 
 
-def rotor_terms(X_r, s_r, I_r, n, v_parent, yd, slip=None):
-    speed = {"ratio left out": 1, "lost sign": abs(n), "ratio upside down": 1 / n}.get(slip, n)
-    v_joint = s_r * speed * yd
-    v = (X_r.T if slip == "transposed transform" else X_r) @ v_parent + v_joint
-    c = cross_motion(v) @ (s_r * yd if slip == "ratio left out of c" else v_joint)
-    p = (cross_motion if slip == "× for ×*" else cross_force)(v) @ I_r @ v
-    return v, c, {"missing c": p, "bias force left out": I_r @ c}.get(slip, p + I_r @ c)
+def step_rungs(template, start, changes):
+    """A ladder for one step, each rung of which changes some fields of the `template`."""
+    rungs = []
+    for adds, change in changes.items():
+        start = start | change
+        rungs.append(Rung(adds, template.format(**start), setup=STEP_SETUP))
+    return rungs
 
 
-def pair_terms(link, rotor, n, tau, slip=None):
+RATIOS = {"a real ratio": {"n": 3.0}, "a reversing ratio": {"n": -3.0}}
+PAIR = "({X_i}, e[2], 5 * e, {z_i}), ({X_r}, e[2], 2 * e, {z_r})"
+PLAIN_PAIR = {"X_i": "e", "X_r": "e", "z_i": "np.zeros(6)", "z_r": "np.zeros(6)", "n": 1.0}
+PAIR_FEATURES = {
+    "the link's z": {"z_i": "np.ones(6)"},
+    "the rotor's z": {"z_r": "np.full(6, 4.0)"},
+    "a transform for the link": {"X_i": "Xs"},
+    "a transform for the rotor": {"X_r": "Xs"},
+}
+ROTOR_RUNGS = step_rungs(
+    "{X}, e[2], np.diag([1.0, 2, 3, 4, 4, 4]), {n}, {v}, 2.0",
+    {"X": "e", "n": 1.0, "v": "np.zeros(6)"},
+    {
+        "a still parent and n = 1": {},
+        **RATIOS,
+        "a moving parent": {"v": "e[0]"},
+        "a transform": {"X": "Xs"},
+    },
+)
+PAIR_RUNGS = step_rungs(PAIR + ", {n}, 10.0", PLAIN_PAIR, {"n = 1": {}, **RATIOS, **PAIR_FEATURES})
+HAND_OVER_RUNGS = step_rungs(
+    PAIR + ", 7.0, 7 * e[2], {u}",
+    PLAIN_PAIR | {"u": 0.0},
+    {"inertia alone": {}, "an effort u": {"u": 3.0}, **PAIR_FEATURES},
+)
+
+
+def rotor_terms(X_r, s_r, I_r, n, v_parent, yd, made=NO_SLIP):
+    n = abs(n) if "lost sign" in made else n
+    speed = made.pick({"ratio left out": 1, "ratio upside down": 1 / n}, n) * yd
+    X_r = made.pick({"transposed transform": X_r.T, "transform left out": np.eye(6)}, X_r)
+    v = X_r @ v_parent + s_r * speed
+    carrier = made.pick({"parent's frame in c": v_parent}, v)
+    c = trees.velocity_product(carrier, s_r, made.pick({"ratio left out of c": yd}, speed), made)
+    return v, c, trees.bias_force(v, I_r, made) + ("missing c" not in made) * I_r @ c
+
+
+def pair_terms(link, rotor, n, tau, made=NO_SLIP):
     (X_i, s_i, IA, z_i), (X_r, s_r, I_r, z_r) = link, rotor
-    n = abs(n) if slip == "lost sign" else n
-    h_i, h_r = IA @ s_i, n * I_r @ s_r
-    d = s_i @ h_i + (1 if slip == "n for n²" else n) * s_r @ h_r
-    h = {
-        "armature for exact": X_i.T @ h_i,
-        "n² for n": X_i.T @ h_i + n * X_r.T @ h_r,
-        "ratio left out": X_i.T @ h_i + X_r.T @ h_r / n,
-        "frames mixed": h_i + h_r,
-        "link's transform left out": h_i + X_r.T @ h_r,
-        "transposed transform": X_i @ h_i + X_r @ h_r,
-    }.get(slip, X_i.T @ h_i + X_r.T @ h_r)
-    share = {"rotor's bias left out": 0, "effort not crossed": 1}.get(slip, n)
-    applied = n * tau if slip == "effort crossed twice" else tau
-    return d, h, applied - s_i @ z_i - share * s_r @ z_r
-
-
-def hand_over(link, rotor, d, h, u, slip=None):
-    (X_i, _, IA, z_i), (X_r, _, I_r, z_r) = link, rotor
-    if slip == "transposed transform":
+    n = abs(n) if "lost sign" in made else n
+    h_i, h_r = IA @ s_i, I_r @ s_r
+    d = s_i @ h_i + made.pick({"n for n²": n, "rotor left out of d": 0}, n**2) * s_r @ h_r
+    X_r = made.pick({"frames mixed": np.eye(6), "link's transform for rotor's": X_i}, X_r)
+    X_i = np.eye(6) if made & {"frames mixed", "link's transform left out"} else X_i
+    if "transposed transform" in made:
         X_i, X_r = X_i.T, X_r.T
+    in_h = made.pick({"armature for exact": 0, "n² for n": n**2, "ratio left out": 1}, n)
+    in_u = made.pick({"rotor's bias left out": 0, "effort not crossed": 1}, n)
+    bias = made.pick({"sign of the bias": -1}, 1) * (s_i @ z_i + in_u * s_r @ z_r)
+    applied = made.pick({"effort crossed twice": n}, 1) * tau
+    return d, X_i.T @ h_i + in_h * X_r.T @ h_r, applied - bias
+
+
+def hand_over(link, rotor, d, h, u, made=NO_SLIP):
+    (X_i, _, IA, z_i), (X_r, _, I_r, z_r) = link, rotor
+    X_r = made.pick({"link's transform for rotor's": X_i}, X_r)
+    if "transposed transform" in made:
+        X_i, X_r = X_i.T, X_r.T
+    if "transform left out" in made:
+        X_i = X_r = np.eye(6)
     Ia, pa = X_i.T @ IA @ X_i, X_i.T @ z_i
-    if slip != "rotor left out":
-        Ia = Ia + (0 if slip == "rotor's inertia left out" else X_r.T @ I_r @ X_r)
-        pa = pa + (0 if slip == "rotor's bias left out" else X_r.T @ z_r)
-    freed, driven = np.outer(h, h) / d, h * u / d
-    if slip == "transformed twice":
-        freed, driven = X_i.T @ freed @ X_i, X_i.T @ driven
-    freed = {"Iᴬ passed up for Iᵃ": 0, "inner for outer product": h @ h / d}.get(slip, freed)
-    driven = {"joint effort left out": 0, "lost sign": -driven}.get(slip, driven)
-    return Ia - freed, pa + driven
+    if "rotor left out" not in made:
+        Ia = Ia + made.pick({"rotor's inertia left out": 0}, X_r.T @ I_r @ X_r)
+        pa = pa + made.pick({"rotor's bias left out": 0}, X_r.T @ z_r)
+    h = X_i.T @ h if "transformed twice" in made else h
+    products = {"inner for outer product": h @ h, "elementwise for outer product": h * h}
+    freed = made.pick({"Iᴬ passed up for Iᵃ": 0, **products}, np.outer(h, h))
+    driven = made.pick({"joint effort left out": 0, "lost sign": -u}, u)
+    return Ia - freed / d, pa + h * driven / d
 
 
-def outward(tree, X, c, d, h, u, slip=None):
+def outward(tree, X, c, d, h, u, made=NO_SLIP):
     a, ydd = np.zeros((len(d) + 1, 6)), np.zeros(len(d))
-    a[-1] = {"sign of gravity": 1, "gravity left out": 0}.get(slip, -1) * tree.a_gravity
-    for i in range(len(d)):
-        a_parent = a[i - 1 if slip == "chain for tree" else tree.parent[i]]
-        a_locked = (X[i].T if slip == "transposed transform" else X[i]) @ a_parent
-        a_locked = a_locked + (0 if slip == "missing c" else c[i])
-        felt = {"frames mixed": a_locked, "transformed twice": X[i] @ a_parent}.get(slip, a_parent)
+    a[-1] = trees.base_acceleration(tree, made)
+    for i in trees.outward(len(d), made):
+        a_parent = trees.parents_motion(tree, a, i, made)
+        inherited = trees.inherited(tree, X, a, i, made)
+        a[i] = inherited + (0 if "missing c" in made else c[i])
+        felt = made.pick({"frames mixed": a[i], "transformed twice": inherited}, a_parent)
         ydd[i] = (u[i] - h[i] @ felt) / d[i]
-        a[i] = a_locked + (0 if slip == "joint's acceleration left out" else tree.s[i] * ydd[i])
+        a[i] += 0 if "joint's acceleration left out" in made else tree.s[i] * ydd[i]
     return ydd
 
 
-def inward(tree, n, y, yd, tau, slip=None):
+@cache
+def moving(tree, q, qd):
+    """X, c and p. Every pair of slips asks for them, and few slips change them."""
+    X = tree.transforms(q)
+    return X, *velocity_pass(tree, X, qd)[1:]
+
+
+def inward(tree, n, y, yd, tau, made=NO_SLIP):
     """X and c of every body, and d, h and u of every pair."""
     N = len(n)
-    X = tree.transforms([*y, *(y if slip == "rotor's angle not geared" else n * y)])
-    _, c, p = velocity_pass(tree, X, np.concatenate([yd, n * yd]))
-    IA, pA = np.concatenate([tree.I, np.zeros((1, 6, 6))]), np.vstack([p, np.zeros(6)])
+    q = (*y, *made.pick({"rotor's angle not geared": y}, n * y))
+    X, c, p = moving(tree, q, (*yd, *made.pick({"rotor's speed not geared": yd}, n * yd)))
+    IA, pA = np.array(tree.I), np.array(p)
     d, h, u = np.zeros(N), np.zeros((N, 6)), np.zeros(N)
-    for i in reversed(range(N)):
-        r, parent = N + i, tree.parent[i]
-        I_c = {"missing c": 0 * IA, "I for Iᴬ": tree.I}.get(slip, IA)
-        link, rotor = ((X[j], tree.s[j], IA[j], pA[j] + I_c[j] @ c[j]) for j in (i, r))
+    for i in trees.inward(N, made):
+        r, parent = N + i, trees.parent_of(tree, i, made)
+        I_c = made.pick({"missing c": 0 * IA, "I for Iᴬ": tree.I}, IA)
+        c_r = c[i if "link's c for rotor's" in made else r]
+        link = X[i], tree.s[i], IA[i], pA[i] + I_c[i] @ c[i]
+        rotor = X[r], tree.s[r], IA[r], pA[r] + I_c[r] @ c_r
         d[i], h[i], u[i] = pair_terms(link, rotor, n[i], tau[i])
-        Ia, pa = hand_over(link, rotor, d[i], h[i], u[i], slip)
-        if slip == "body 0 for the base" and parent == 0:
-            continue
-        if slip == "= for += at a branch":
-            IA[parent], pA[parent] = tree.I[parent], p[parent]
-        IA[parent] += Ia
-        pA[parent] += pa
+        if parent >= 0:
+            Ia, pa = hand_over(link, rotor, d[i], h[i], u[i], made)
+            IA[parent] = trees.gathered(IA[parent], tree.I[parent], Ia, made)
+            pA[parent] = trees.gathered(pA[parent], p[parent], pa, made)
     return X, c, d, h, u
 
 
-def geared_aba(tree, n, y, yd, tau, slip=None):
+def geared_aba(tree, n, y, yd, tau, made=NO_SLIP):
     N = len(n)
-    if slip == "armature for exact":
-        links, J = Tree(tree.bodies[:N]), np.einsum("bi,bij,bj->b", tree.s, tree.I, tree.s)[N:]
+    n = abs(n) if "lost sign @ ratio" in made else n
+    tau = n * tau if "effort crossed twice" in made else tau
+    if "armature for exact" in made:
+        links = Tree(tree.bodies[:N], tree.gravity)
+        J = np.einsum("bi,bij,bj->b", tree.s, tree.I, tree.s)[N:]
         return np.linalg.solve(crba(links, y) + np.diag(n**2 * J), tau - rnea(links, y, yd, 0 * y))
-    if slip == "rotor on the wrong link":
+    if "rotor on the wrong link" in made:
         moved = [replace(b, parent=tree.names[i]) for i, b in enumerate(tree.bodies[N:])]
-        return by_projection(Tree([*tree.bodies[:N], *moved]), n, y, yd, tau)
-    n = abs(n) if slip == "lost sign" else n
-    tau = n * tau if slip == "effort crossed twice" else tau
-    X, c, d, h, u = inward(tree, n, y, yd, tau, slip)
-    return outward(tree, X, c, d, h, u, slip if slip == "sign of gravity" else None)
+        return by_projection(Tree([*tree.bodies[:N], *moved], tree.gravity), n, y, yd, tau)
+    return outward(tree, *inward(tree, n, y, yd, tau, made.at("inward")), made.at("outward"))
 
 
 def by_projection(tree, n, y, yd, tau):
@@ -190,6 +239,18 @@ def outward_case(state):
     return state[0], *(terms.round(6) for terms in inward(*state))
 
 
+def loose_acceleration(made):
+    torque = made.pick({"wrong port": 50}, 1) * 0.5
+    inertia = made.pick({"gear in a free tree": 50**2 * 0.001, "torque for acceleration": 1}, 0.001)
+    return torque / inertia / made.pick({"joint's acceleration for rotor's": 50}, 1)
+
+
+def shoulder_effort(made):
+    ratio = made.pick({"divide for times": 1 / 50, "n² for n": 50**2}, 50)
+    reaction = made.pick({"reaction counted twice": -0.1, "elbow's torque added": 0.1}, 0)
+    return ratio * made.pick({"both motors counted": 0.5 + 0.1}, 0.5) + reaction
+
+
 loose_rotor = Exercise(
     "10-loose-rotor",
     nudge=[
@@ -204,46 +265,51 @@ loose_rotor = Exercise(
     ],
     remark="In a free tree the rotor races away, and none of its torque reaches the link.",
     qdd_loose=Number(
-        0.5 / 0.001,
-        "rad/s**2",
-        mistakes=[
-            Mistake(
-                "gear in a free tree",
-                0.5 / (50**2 * 0.001),
-                "You reflected the rotor's inertia. The free tree has no gear to reflect it by.",
-            ),
-            Mistake(
-                "torque for acceleration",
-                0.5,
-                "This is the torque on the rotor. What acceleration does it cause?",
-            ),
-            Mistake(
-                "wrong port",
-                50 * 0.5 / 0.001,
-                "The rotor receives the motor's own torque, which has crossed no gear.",
-            ),
-            Mistake(
-                "joint's acceleration for rotor's",
-                0.5 / 0.001 / 50,
-                "You divided by the ratio, but it is the rotor's own acceleration that is wanted.",
-            ),
-        ],
+        **with_slips(
+            loose_acceleration,
+            {
+                "gear in a free tree": "You reflected the rotor's inertia. The free tree has no "
+                "gear to reflect it by.",
+                "torque for acceleration": "This is the torque on the rotor. What acceleration "
+                "does it cause?",
+                "wrong port": "The rotor receives the motor's own torque, which has crossed no "
+                "gear.",
+                "joint's acceleration for rotor's": "You divided by the ratio, but it is the "
+                "rotor's own acceleration that is wanted.",
+            },
+        ),
+        unit="rad/s**2",
     ),
     tau_shoulder=Number(
-        50 * 0.5,
-        "N*m",
-        mistakes=[
-            Mistake("divide for times", 0.5 / 50, "The slow side carries the larger torque."),
-            Mistake("n² for n", 0.5 * 50**2, "An effort crosses the gearbox once."),
-            Mistake(
-                "both motors counted",
-                50 * 0.6,
-                "Motor 2 does no work when only the shoulder turns: its rotor is still, relative "
-                "to its stator.",
-            ),
-        ],
+        **with_slips(
+            shoulder_effort,
+            {
+                "divide for times": "The slow side carries the larger torque.",
+                "n² for n": "An effort crosses the gearbox once.",
+                "both motors counted": "Motor 2 does no work when only the shoulder turns: its "
+                "rotor is still, relative to its stator.",
+                "reaction counted twice": "Motor 2 does push back on link 1. But its rotor's angle "
+                "is measured from link 1, so action and reaction do no work when only the shoulder "
+                "turns.",
+                "elbow's torque added": "Rotor 2 rides on link 1, but its joint does not turn when "
+                "only the shoulder does. What is its entry in the first column of G?",
+            },
+        ),
+        unit="N*m",
+        # The answer is exact in two figures, and a wrong method comes within 0.4% of it.
+        digits=4,
     ),
 )
+
+
+def carried_acceleration(made):
+    crossed = made.pick({"effort not crossed": 1}, n)
+    share = made.pick(
+        {"armature for exact": 0, "n² for n": n * crossed, "ratio left out": 1}, crossed
+    )
+    sign = made.pick({"lost sign": 1, "parent's motion left out": 0}, -1)
+    return (tau + sign * (JL + share * Jm) * alpha) / (JL + n * crossed * Jm)
+
 
 carried = Exercise(
     "10-carried",
@@ -257,48 +323,35 @@ carried = Exercise(
     ],
     remark="The rotor comes in twice: with n² beside ÿ, and with n beside α.",
     ydd_carried=Expression(
-        (tau - (JL + n * Jm) * alpha) / (JL + n**2 * Jm),
-        mistakes=[
-            Mistake(
-                "armature for exact",
-                (tau - JL * alpha) / (JL + n**2 * Jm),
-                "Your rotor accelerates at nÿ alone. It rides on the parent, and so has α too.",
-            ),
-            Mistake(
-                "n² for n",
-                tau / (JL + n**2 * Jm) - alpha,
-                "You geared up α along with ÿ. With the joint locked, the rotor turns just as "
-                "fast as the parent.",
-            ),
-            Mistake(
-                "effort not crossed",
-                (tau - (JL + Jm) * alpha) / (JL + n * Jm),
-                "The torque that the rotor needs must cross the gear before it adds to the link's.",
-            ),
-            Mistake(
-                "ratio left out",
-                (tau - (JL + Jm) * alpha) / (JL + n**2 * Jm),
-                "All of the rotor's torque crosses the gear, including the part that is due to α.",
-            ),
-            Mistake(
-                "lost sign",
-                (tau + (JL + n * Jm) * alpha) / (JL + n**2 * Jm),
-                "Try τ = 0 with no rotor. When the parent speeds up, does a free link run ahead "
-                "of it, or fall behind?",
-            ),
-            Mistake(
-                "parent's motion left out",
-                tau / (JL + n**2 * Jm),
-                "This holds on a fixed base. ÿ is relative to a parent that is itself speeding up.",
-            ),
-        ],
+        **with_slips(
+            carried_acceleration,
+            {
+                "armature for exact": "Your rotor accelerates at nÿ alone. It rides on the parent, "
+                "and so has α too.",
+                "n² for n": "You geared up α along with ÿ. With the joint locked, the rotor turns "
+                "just as fast as the parent.",
+                "effort not crossed": "The torque that the rotor needs must cross the gear before "
+                "it adds to the link's.",
+                "ratio left out": "All of the rotor's torque crosses the gear, including the part "
+                "that is due to α.",
+                "lost sign": "Try τ = 0 with no rotor. When the parent speeds up, does a free link "
+                "run ahead of it, or fall behind?",
+                "parent's motion left out": "This holds on a fixed base. ÿ is relative to a parent "
+                "that is itself speeding up.",
+            },
+        ),
     ),
 )
 
+FRAMES = {
+    "transposed transform": "X takes a motion from parent to child as it stands, and its "
+    "transpose takes a force back. You have one the wrong way round.",
+    "transform left out": trees.EITHER_WAY["transform left out"],
+}
+LINKS_TRANSFORM = "The rotor has a frame of its own. You take its share across with the link's X."
 LOST_SIGN = "Right for a positive ratio only. A reversing gear spins the rotor the other way."
 CROSSED_TWICE = "`tau` is the generalized force, so the ratio is in it already."
-MISSING_C = "A body has the acceleration c even when its parent and its joint have none."
-GRAVITY = "Your robot falls upwards. Gravity is mimicked by a base that accelerates against it."
+
 
 rotor_step = Exercise(
     "10-rotor-terms",
@@ -314,23 +367,24 @@ rotor_step = Exercise(
     ],
     remark="The rotor's gyroscopic torque is inside `z_r`.",
     rotor_terms=Function(
-        rotor_terms,
-        **both_signs(rotor_case, 1),
-        returns=["v_r", "c_r", "z_r"],
-        forbid=[velocity_pass, *SOLVERS],
-        mistakes=slips(
+        **function_with_slips(
             rotor_terms,
             {
+                **FRAMES,
+                **trees.VELOCITY_PRODUCT,
+                **trees.BIAS_FORCE,
+                **trees.MISSING_C,
                 "ratio left out": "`yd` is the link's joint speed. The rotor's joint is faster.",
                 "lost sign": LOST_SIGN,
                 "ratio upside down": "The rotor is port 1, and turns n times as fast as the joint.",
-                "transposed transform": "X carries a motion from parent to child as it stands.",
                 "ratio left out of c": "c needs the same joint velocity as v does, ratio included.",
-                "× for ×*": "I v is a momentum, which is a force vector and takes `cross_force`.",
-                "missing c": MISSING_C,
-                "bias force left out": "A moving body needs a force even when a = 0. Add its p.",
+                "parent's frame in c": "In c you cross the parent's velocity, which is in the "
+                "parent's frame, with a vector in the rotor's.",
             },
         ),
+        **both_signs(rotor_case, 1, ROTOR_RUNGS),
+        returns=["v_r", "c_r", "z_r"],
+        forbid=[velocity_pass, *SOLVERS],
     ),
 )
 
@@ -349,11 +403,7 @@ pair_step = Exercise(
     ],
     remark="Two bodies, and just one d, one h and one u.",
     pair_terms=Function(
-        pair_terms,
-        **both_signs(pair_state, 2),
-        returns=["d", "h", "u"],
-        forbid=SOLVERS,
-        mistakes=slips(
+        **function_with_slips(
             pair_terms,
             {
                 "n for n²": "In d the ratio comes in twice: with the motion, and with the effort.",
@@ -371,8 +421,15 @@ pair_step = Exercise(
                 "effort not crossed": "The rotor's z takes a torque at the rotor, which must cross "
                 "the gear before you take it from τ.",
                 "effort crossed twice": CROSSED_TWICE,
+                "link's transform for rotor's": LINKS_TRANSFORM,
+                "rotor left out of d": "Your d is the link's alone. The joint must also speed up "
+                "the rotor.",
+                "sign of the bias": "Each z is force that a body needs, so its share comes off τ.",
             },
         ),
+        **both_signs(pair_state, 2, PAIR_RUNGS),
+        returns=["d", "h", "u"],
+        forbid=SOLVERS,
     ),
 )
 
@@ -391,14 +448,10 @@ hand_over_step = Exercise(
     ],
     remark="One coordinate is freed, so one outer product is taken away.",
     hand_over=Function(
-        hand_over,
-        **both_signs(hand_over_case, 3),
-        returns=["Ia", "pa"],
-        forbid=SOLVERS,
-        mistakes=slips(
+        **function_with_slips(
             hand_over,
             {
-                "transposed transform": "Motions go out by X, and forces come back by Xᵀ.",
+                **FRAMES,
                 "rotor left out": "The parent carries the rotor's bearings, and feels that body.",
                 "rotor's inertia left out": "Even with the joint locked, the parent must "
                 "accelerate the rotor as well as the link.",
@@ -409,8 +462,14 @@ hand_over_step = Exercise(
                 "inner for outer product": "`h @ h` is a number. For h hᵀ, use `np.outer`.",
                 "joint effort left out": "ÿ has a part u/d, and the parent feels it.",
                 "lost sign": "Check the sign with which u/d enters ÿ, and so the force.",
+                "link's transform for rotor's": LINKS_TRANSFORM,
+                "elementwise for outer product": "`h * h` is six squares. For h hᵀ, use "
+                "`np.outer`.",
             },
         ),
+        **both_signs(hand_over_case, 3, HAND_OVER_RUNGS),
+        returns=["Ia", "pa"],
+        forbid=SOLVERS,
     ),
 )
 
@@ -429,27 +488,29 @@ outward_step = Exercise(
     ],
     remark="The rotors never appear: nothing hangs from them.",
     outward=Function(
-        outward,
-        **on_trees("outward", outward_case),
-        forbid=SOLVERS,
-        mistakes=slips(
+        **function_with_slips(
             outward,
             {
-                "sign of gravity": GRAVITY,
-                "gravity left out": "Your base is at rest, so nothing has weight. Use "
-                "`tree.a_gravity`.",
+                **trees.OUTWARD,
+                **trees.MISSING_BODY,
+                **trees.GRAVITY,
+                **trees.MISSING_C,
                 "frames mixed": "That is lesson 08's formula. Here h is in the parent's frame, and "
                 "c is in u already.",
                 "transformed twice": "This h is in the parent's frame already, so it meets the "
                 "parent's acceleration with no X.",
-                "missing c": MISSING_C,
-                "chain for tree": "The parent of link i need not be i − 1. Use `tree.parent`.",
-                "transposed transform": "X carries a motion from parent to child as it stands.",
                 "joint's acceleration left out": "A link's children also feel its own joint's ÿ.",
             },
         ),
+        **on_trees(
+            "outward", "tree X c d h u", outward_case, ["a real ratio", "a reversing ratio"]
+        ),
+        forbid=SOLVERS,
     ),
 )
+
+# A pair crosses to its parent by two transforms, so the slip with one has no single form.
+PAIRS_INWARD = {name: hint for name, hint in trees.INWARD.items() if name != "parent's transform"}
 
 whole = Exercise(
     "10-geared-aba",
@@ -466,35 +527,41 @@ whole = Exercise(
     ],
     remark="That is the exact dynamics of a geared robot, at a cost in proportion to its joints.",
     geared_aba=Function(
-        geared_aba,
-        **on_trees("geared_aba"),
-        forbid=SOLVERS,
-        mistakes=slips(
+        **function_with_slips(
             geared_aba,
             {
+                **trees.GRAVITY,
+                **trees.EVERY_PASS,
+                **trees.placed("inward", PAIRS_INWARD),
+                **trees.placed("outward", trees.OUTWARD | trees.MISSING_C),
                 "armature for exact": "This is the armature approximation. The rotors must be "
                 "bodies, with their share of h, u and the hand-over.",
                 "rotor on the wrong link": "A rotor rides on the parent of the link it drives.",
-                "lost sign": LOST_SIGN,
+                "lost sign @ ratio": LOST_SIGN,
                 "rotor's angle not geared": "An unbalanced rotor's angle matters, and is geared "
                 "just as its speed is.",
                 "effort crossed twice": CROSSED_TWICE,
-                "missing c": "You use p where z belongs. " + MISSING_C,
+                "missing c @ inward": "You use p where z belongs. " + trees.MISSING_C["missing c"],
                 "I for Iᴬ": "A link's z needs its articulated inertia, children included. Form it "
                 "in the inward pass.",
                 "Iᴬ passed up for Iᵃ": "You hand over each pair with its joint locked.",
-                "= for += at a branch": "A link with two children keeps only one of them. Add each "
-                "hand-over to what is there.",
-                "body 0 for the base": "Link 0 receives nothing from its children. It is a "
-                "moving link like any other: the base is −1.",
-                "sign of gravity": GRAVITY,
+                "rotor's speed not geared": "You give each rotor its link's joint speed. It turns "
+                "n times as fast.",
+                "link's c for rotor's": "The rotor's z is made with the link's c. Each body has "
+                "its own.",
             },
         ),
+        **on_trees("geared_aba", "tree n y yd tau"),
+        forbid=SOLVERS,
         also=[by_projection],
     ),
 )
 
-GYROSCOPIC = np.cross([0, 0, 2], [0, 4e-4 * -120 * 1.5, 0])
+
+def gyroscopic_moment(made):
+    ratio = made.pick({"n² for n": 120**2, "ratio left out": 1, "armature for exact": 0}, -120)
+    return made.pick({"lost sign": -1}, 1) * np.cross([0, 0, 2], [0, 4e-4 * ratio * 1.5, 0])
+
 
 gyroscope = Exercise(
     "10-gyroscope",
@@ -509,26 +576,33 @@ gyroscope = Exercise(
     ],
     remark="It is square to both axes. The bearings supply it, and pass its reaction inward.",
     moment_on_rotor=Array(
-        GYROSCOPIC,
-        "N*m",
+        **with_slips(
+            gyroscopic_moment,
+            {
+                "lost sign": "Check the sign of n and the order of the cross product. The moment "
+                "on the rotor is wanted, not its reaction.",
+                "n² for n": "Momentum goes with speed, not its square.",
+                "ratio left out": "The rotor spins faster than the joint.",
+                "armature for exact": "The speeds are steady, but the direction of the angular "
+                "momentum is not.",
+            },
+        ),
+        unit="N*m",
         absolute=1e-9,
-        mistakes=[
-            Mistake(
-                "lost sign",
-                -GYROSCOPIC,
-                "Check the sign of n and the order of the cross product. The moment on the rotor "
-                "is wanted, not its reaction.",
-            ),
-            Mistake("n² for n", GYROSCOPIC * -120, "Momentum goes with speed, not its square."),
-            Mistake("ratio left out", GYROSCOPIC / -120, "The rotor spins faster than the joint."),
-            Mistake(
-                "armature for exact",
-                np.zeros(3),
-                "The speeds are steady, but the direction of the angular momentum is not.",
-            ),
-        ],
     ),
 )
+
+
+def worst_ratio(made):
+    square = made.pick({"ratio upside down": Jm / JL}, JL / Jm)
+    return square if "lost square root" in made else sp.sqrt(square)
+
+
+def worst_error(made):
+    torque = made.pick({"ratio left out": Jm}, sp.sqrt(Jm * JL))
+    d = made.pick({"rotor left out": JL, "torque for acceleration": 1}, 2 * JL)
+    return made.pick({"lost sign": -1}, 1) * torque / d
+
 
 worst = Exercise(
     "10-worst-ratio",
@@ -541,37 +615,39 @@ worst = Exercise(
     ],
     remark="It is the ratio at which rotor and link feel equally heavy, as in lesson 02.",
     n_worst=Expression(
-        sp.sqrt(JL / Jm),
-        mistakes=[
-            Mistake(
-                "lost square root", JL / Jm, "This is n². Look again at where the slope is zero."
-            ),
-            Mistake(
-                "ratio upside down",
-                sp.sqrt(Jm / JL),
-                "A lighter rotor should need a higher ratio before it counts.",
-            ),
-        ],
+        **with_slips(
+            worst_ratio,
+            {
+                "lost square root": "This is n². Look again at where the slope is zero.",
+                "ratio upside down": "A lighter rotor should need a higher ratio before it counts.",
+            },
+        ),
     ),
     error_worst=Expression(
-        sp.sqrt(Jm / JL) / 2,
-        mistakes=[
-            Mistake(
-                "rotor left out",
-                sp.sqrt(Jm / JL),
-                "The missing torque acts on the whole of d, reflected rotor included.",
-            ),
-            Mistake(
-                "torque for acceleration",
-                sp.sqrt(Jm * JL),
-                "This is the missing torque for a unit of α. What acceleration does it cause?",
-            ),
-            Mistake("lost sign", -sp.sqrt(Jm / JL) / 2, "The size is wanted, which is positive."),
-        ],
+        **with_slips(
+            worst_error,
+            {
+                "rotor left out": "The missing torque acts on the whole of d, reflected rotor "
+                "included.",
+                "torque for acceleration": "This is the missing torque for a unit of α. What "
+                "acceleration does it cause?",
+                "lost sign": "The size is wanted, which is positive.",
+                "ratio left out": "The torque that the rotor needs for α must cross the gear, and "
+                "so carries a factor n.",
+            },
+        ),
     ),
 )
 
-SHARED = sp.Matrix([[JA + JB, JA - JB], [JA - JB, JA + JB]])
+
+def wrist_inertia(made):
+    first, second = (JB, JA) if "rotors swapped" in made else (JA, JB)
+    coupling = first + made.pick({"lost sign": 1}, -1) * second
+    coupling *= made.pick({"armature for exact": 0, "coupling doubled": 2}, 1)
+    shared = sp.Matrix([[JA + JB, coupling], [coupling, JA + JB]])
+    D = made.pick({"one rotor a joint": sp.diag(first, second)}, shared)
+    return made.pick({"n for n²": n}, n**2) * D
+
 
 differential = Exercise(
     "10-differential",
@@ -585,34 +661,20 @@ differential = Exercise(
     ],
     remark="Unequal rotors couple the joints at order n², which no diagonal can stand in for.",
     D_rotors=Expression(
-        n**2 * SHARED,
-        mistakes=[
-            Mistake(
-                "armature for exact",
-                n**2 * (JA + JB) * sp.eye(2),
-                "The diagonal is right. The squared speeds also hold products ẏ₁ẏ₂.",
-            ),
-            Mistake(
-                "one rotor a joint",
-                n**2 * sp.diag(JA, JB),
-                "Neither rotor belongs to one joint. Move either joint, and both spin.",
-            ),
-            Mistake("n for n²", n * SHARED, "Energy goes with speed squared, ratio included."),
-            Mistake(
-                "coupling doubled",
-                n**2 * (2 * SHARED - (JA + JB) * sp.eye(2)),
-                "The term in ẏ₁ẏ₂ is shared between two entries of the matrix.",
-            ),
-            Mistake(
-                "lost sign",
-                n**2 * (JA + JB) * sp.ones(2),
-                "Rotor B turns backwards when the wrist rolls, and its cross term shows it.",
-            ),
-            Mistake(
-                "rotors swapped",
-                n**2 * SHARED.subs({JA: JB, JB: JA}, simultaneous=True),
-                "It is rotor A that follows the sum of the two joints, and B their difference.",
-            ),
-        ],
+        **with_slips(
+            wrist_inertia,
+            {
+                "armature for exact": "The diagonal is right. The squared speeds also hold "
+                "products ẏ₁ẏ₂.",
+                "one rotor a joint": "Neither rotor belongs to one joint. Move either joint, and "
+                "both spin.",
+                "n for n²": "Energy goes with speed squared, ratio included.",
+                "coupling doubled": "The term in ẏ₁ẏ₂ is shared between two entries of the matrix.",
+                "lost sign": "Rotor B turns backwards when the wrist rolls, and its cross term "
+                "shows it.",
+                "rotors swapped": "It is rotor A that follows the sum of the two joints, and B "
+                "their difference.",
+            },
+        ),
     ),
 )

@@ -1,12 +1,12 @@
 """The exercises of lesson 14: right answers, known mistakes and hints."""
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from cogwork.checks import Choice, Design, Exercise, Function, Limit, Mistake, Number
+from cogwork.checks import Choice, Design, Exercise, Function, Ladder, Limit, Mistake, Number, Rung
 from cogwork.robots import Rotor, load_urdf
+from cogwork.teaching.references import NO_SLIP, function_with_slips, with_slips
 
 LINKS = load_urdf(Path(__file__).with_name("six_joint_arm.urdf"))
 LARGE, MEDIUM = (3e-4, 1.4, 0.7, 400), (1e-4, 0.5, 0.25, 500)
@@ -14,19 +14,23 @@ SMALL, TINY = (2e-5, 0.12, 0.06, 600), (1.2e-5, 0.038, 0.019, 800)
 INERTIA, PEAK, RMS, SPEED = np.array([LARGE, LARGE, MEDIUM, SMALL, SMALL, TINY]).T
 
 
-def slips(reference, hints):
-    return [Mistake(name, partial(reference, slip=name), hint) for name, hint in hints.items()]
-
-
-def move(start, end, t_f, t, slip=None):
-    sigma = t if slip == "time not scaled" else t / t_f
+def move(start, end, t_f, t, made=NO_SLIP):
+    sigma = made.pick({"time not scaled": t}, t / t_f)
     shape = np.polynomial.Polynomial([0, 0, 0, 10, -15, 6])
-    travel = end if slip == "end for travel" else end - start
-    rate = 1 if slip == "chain rule missed" else 1 / t_f
-    y = travel * shape(sigma) + (0 if slip == "start left out" else start)
-    yd = travel * shape.deriv()(sigma) * rate
-    ydd = travel * shape.deriv(2)(sigma) * (rate if slip == "time not squared" else rate**2)
+    travel = made.pick({"end for travel": end, "travel reversed": start - end}, end - start)
+    rate = made.pick({"chain rule missed": 1, "times for divide": t_f}, 1 / t_f)
+    y = travel * shape(sigma) + made.pick({"start left out": 0}, start)
+    yd = travel * shape.deriv()(sigma) * rate + made.pick({"start kept in the speed": start}, 0)
+    ydd = travel * shape.deriv(2)(sigma) * made.pick({"time not squared": rate}, rate**2)
     return y, yd, ydd
+
+
+MOVES = [
+    Rung("a unit move in unit time", "np.zeros(6), np.ones(6), 1.0, 0.25"),
+    Rung("a longer travel", "np.zeros(6), np.full(6, 4.0), 1.0, 0.25"),
+    Rung("a start away from zero", "np.ones(6), np.full(6, 4.0), 1.0, 0.25"),
+    Rung("a longer time", "np.ones(6), np.full(6, 4.0), 2.0, 0.5"),
+]
 
 
 def move_case(rng):
@@ -34,15 +38,17 @@ def move_case(rng):
     return start, end, round(rng.uniform(1.2, 2.5), 2), round(rng.uniform(0.1, 0.5), 2)
 
 
-def ratio_window(tau_links, ydd, Jm, tau_rms, slip=None):
+def ratio_window(tau_links, ydd, Jm, tau_rms, made=NO_SLIP):
     rotor = Jm * ydd
-    load = np.mean(tau_links) ** 2 if slip == "mean before square" else np.mean(tau_links**2)
-    cross = {"cross term left out": 0, "cross term halved": 1}.get(slip, 2)
-    middle = tau_rms**2 - cross * np.mean(tau_links * rotor)
+    load = made.pick({"mean before square": np.mean(tau_links) ** 2}, np.mean(tau_links**2))
+    in_phase = np.sqrt(load * np.mean(rotor**2))
+    product = made.pick({"RMS values added": in_phase}, np.mean(tau_links * rotor))
+    cross = made.pick({"cross term left out": 0, "cross term halved": 1, "lost sign": -2}, 2)
+    middle = made.pick({"limit not squared": tau_rms}, tau_rms**2) - cross * product
     root = np.sqrt(middle**2 - 4 * load * np.mean(rotor**2))
     squares = np.array([middle - root, middle + root]) / (2 * np.mean(rotor**2))
-    ends = squares if slip == "lost square root" else np.sqrt(squares)
-    return tuple(ends[::-1] if slip == "ends swapped" else ends)
+    ends = squares if "lost square root" in made else np.sqrt(squares)
+    return tuple(ends[::-1] if "ends swapped" in made else ends)
 
 
 def window_by_roots(tau_links, ydd, Jm, tau_rms):
@@ -58,18 +64,34 @@ def window_case(rng):
     return tau_links, ydd, round(rng.uniform(1e-4, 3e-4), 5), round(rng.uniform(0.8, 1.2), 2)
 
 
-def speed_up(torque, holding, peak, slip=None):
-    moving = torque - holding
-    room = {
+def speed_up(torque, holding, peak, made=NO_SLIP):
+    moving = made.pick({"holding torque counted twice": torque}, torque - holding)
+    rooms = {
         "gravity scaled": peak * np.abs(moving / torque),
         "holding torque left out": peak + 0 * holding,
         "lost sign": peak - np.abs(holding),
         "one direction only": np.where(moving > 0, peak - holding, np.inf),
-    }.get(slip, peak - np.sign(moving) * holding)
-    square = (np.max if slip == "best case for worst" else np.min)(room / np.abs(moving))
-    if slip == "never slower":
-        square = max(1, square)
-    return square if slip == "lost square root" else np.sqrt(square)
+    }
+    room = made.pick(rooms, peak - np.sign(moving) * holding)
+    square = made.pick({"best case for worst": np.max}, np.min)(room / np.abs(moving))
+    square = max(1, square) if "never slower" in made else square
+    return square if "lost square root" in made else np.sqrt(square)
+
+
+def tempo(adds, torque, holding, peak):
+    return Rung(adds, ", ".join(f"np.array({values}, float)" for values in (torque, holding, peak)))
+
+
+TEMPOS = [
+    tempo("one weightless sample", [[2]], [[0]], [8]),
+    tempo("a negative torque", [[-2]], [[0]], [8]),
+    tempo("a holding torque", [[3]], [[1]], [9]),
+    tempo("motion against the holding torque", [[-1]], [[1]], [7]),
+    tempo("a total of the holding torque's sign", [[1]], [[3]], [5]),
+    tempo("two samples", [[2], [-1]], [[1], [1]], [7]),
+    tempo("two motors", [[2, 2], [-1, 1]], [[1, 0], [1, 0]], [17, 8]),
+    tempo("a torque over its limit", [[8]], [[0]], [2]),
+]
 
 
 def speed_up_case(rng, sign, share=(0.6, 0.9)):
@@ -134,7 +156,15 @@ def motor_limits(states):
         )
 
 
-HOLD = -3 * 9.81 * 0.6
+def holding_effort(made):
+    arm = made.pick({"wrong lever arm": 0.4, "wrong joint": 0.2}, 0.6)
+    return made.pick({"lost sign": 1}, -1) * 3 * made.pick({"mass for weight": 1}, 9.81) * arm
+
+
+def holding_torque(made):
+    power = made.pick({"times for divide": 1, "n² for n": -2}, -1)
+    return made.pick({"lost sign": -1}, 1) * holding_effort(NO_SLIP) * (-80) ** power
+
 
 hold = Exercise(
     "14-hold",
@@ -149,23 +179,27 @@ hold = Exercise(
     ],
     remark="This motor can hold only 0.25 N·m without overheating, and the forearm has weight too.",
     tau_payload=Number(
-        HOLD,
-        "N*m",
-        mistakes=[
-            Mistake("lost sign", -HOLD, "This is the weight's own moment. The drive opposes it."),
-            Mistake("mass for weight", HOLD / 9.81, "A moment needs a force. Turn kg into N."),
-            Mistake("wrong lever arm", HOLD * 2 / 3, "The payload lies beyond the bend joint."),
-            Mistake("wrong joint", HOLD / 3, "This is about the bend. Measure from the elbow."),
-        ],
+        **with_slips(
+            holding_effort,
+            {
+                "lost sign": "This is the weight's own moment. The drive opposes it.",
+                "mass for weight": "A moment needs a force. Turn kg into N.",
+                "wrong lever arm": "The payload lies beyond the bend joint.",
+                "wrong joint": "This is about the bend. Measure from the elbow.",
+            },
+        ),
+        unit="N*m",
     ),
     tau_motor=Number(
-        HOLD / -80,
-        "N*m",
-        mistakes=[
-            Mistake("lost sign", HOLD / 80, "This gearbox reverses. Keep the signs of τ and of n."),
-            Mistake("times for divide", HOLD * -80, "The fast side carries the smaller torque."),
-            Mistake("n² for n", HOLD / 80**2, "An effort crosses the gearbox once."),
-        ],
+        **with_slips(
+            holding_torque,
+            {
+                "lost sign": "This gearbox reverses. Keep the signs of τ and of n.",
+                "times for divide": "The fast side carries the smaller torque.",
+                "n² for n": "An effort crosses the gearbox once.",
+            },
+        ),
+        unit="N*m",
     ),
 )
 
@@ -180,10 +214,7 @@ smooth_move = Exercise(
     ],
     remark="Halve the time, and the speeds double while the accelerations quadruple.",
     move=Function(
-        move,
-        inputs=move_case,
-        returns=["y", "yd", "ydd"],
-        mistakes=slips(
+        **function_with_slips(
             move,
             {
                 "time not scaled": "The polynomial takes σ, the fraction of the move that is done.",
@@ -191,12 +222,26 @@ smooth_move = Exercise(
                 "start left out": "At t = 0 your arm is at zero. It should be at `start`.",
                 "chain rule missed": "You differentiated by σ. A speed is a derivative by t.",
                 "time not squared": "An acceleration is two derivatives, and each brings 1/t_f.",
+                "travel reversed": "Your arm sets off away from `end`. Check the order of the "
+                "difference.",
+                "times for divide": "A longer move is slower. What is dσ/dt?",
+                "start kept in the speed": "`start` is a constant, so it has no part in a "
+                "derivative.",
             },
         ),
+        inputs=Ladder(move_case, MOVES),
+        returns=["y", "yd", "ydd"],
     ),
 )
 
-CEILING = 3000 * np.pi / 30 / (15 / 8 * 1.8 / 0.8)
+
+def highest_ratio(made):
+    motor = 3000 * made.pick({"rpm for rad/s": 1, "lost 2π": 1 / 60}, np.pi / 30)
+    travel = made.pick({"end for travel": 1.3, "start's sign lost": 1.3 - 0.5}, 1.3 + 0.5)
+    slope = made.pick({"mean speed for top speed": 1}, 15 / 8)
+    joint = slope * travel / made.pick({"chain rule missed": 1}, 0.8)
+    return joint / motor if "ratio upside down" in made else motor / joint
+
 
 ceiling = Exercise(
     "14-ceiling",
@@ -210,23 +255,22 @@ ceiling = Exercise(
     ],
     remark="Speed sets a ceiling on the ratio, and it takes no dynamics to find it.",
     n_ceiling=Number(
-        CEILING,
-        mistakes=[
-            Mistake(
-                "mean speed for top speed",
-                CEILING * 15 / 8,
-                "Starting and ending at rest, the joint must beat its mean speed on the way.",
-            ),
-            Mistake("rpm for rad/s", CEILING * 30 / np.pi, "The two speeds need the same unit."),
-            Mistake(
-                "lost 2π",
-                CEILING / (2 * np.pi),
-                "You have the motor in turns a second, and the joint in radians a second.",
-            ),
-            Mistake("end for travel", CEILING * 1.8 / 1.3, "The joint does not start from zero."),
-            Mistake("chain rule missed", CEILING / 0.8, "The speed depends on the move's time."),
-            Mistake("ratio upside down", 1 / CEILING, "n is the motor's speed over the joint's."),
-        ],
+        **with_slips(
+            highest_ratio,
+            {
+                "mean speed for top speed": "Starting and ending at rest, the joint must beat its "
+                "mean speed on the way.",
+                "rpm for rad/s": "The two speeds need the same unit.",
+                "lost 2π": "You have the motor in turns a second, and the joint in radians a "
+                "second.",
+                "end for travel": "The joint does not start from zero.",
+                "chain rule missed": "The joint's top speed is a fifth too low. It is the travel, "
+                "times this polynomial's own slope at the midpoint, times dσ/dt.",
+                "ratio upside down": "n is the motor's speed over the joint's.",
+                "start's sign lost": "The joint starts on the other side of zero, so it has "
+                "further to go.",
+            },
+        ),
     ),
 )
 
@@ -270,6 +314,19 @@ coupling = Exercise(
 
 RUNS = np.polynomial.Polynomial([28, 0.004, 9e-4])
 
+
+def torque_at_250(made):
+    guesses = {"line for parabola": 3 * RUNS(150) - 2 * RUNS(100), "rotor left out": RUNS(0)}
+    return made.pick(guesses, RUNS(250)) / made.pick({"effort not crossed": 1}, 250)
+
+
+def joint_acceleration(made):
+    coefficient = made.pick({"lost half": 2}, 1) * 9e-4
+    return (
+        coefficient / made.pick({"inertia left out": 1}, 3e-4) * made.pick({"wrong port": 250}, 1)
+    )
+
+
 three_runs = Exercise(
     "14-three-runs",
     nudge=[
@@ -283,46 +340,31 @@ three_runs = Exercise(
     ],
     remark="Three runs give a joint's torque at every ratio, with no approximation.",
     tau_at_250=Number(
-        RUNS(250) / 250,
-        "N*m",
-        mistakes=[
-            Mistake(
-                "effort not crossed",
-                RUNS(250),
-                "This is the generalized force. The motor is on the other side of the gearbox.",
-            ),
-            Mistake(
-                "line for parabola",
-                (3 * RUNS(150) - 2 * RUNS(100)) / 250,
-                "The three values do not lie on a line. The rotor's share grows faster.",
-            ),
-            Mistake(
-                "rotor left out",
-                28 / 250,
-                "This serves the links alone. The motor must also accelerate its own rotor.",
-            ),
-        ],
+        **with_slips(
+            torque_at_250,
+            {
+                "effort not crossed": "This is the generalized force. The motor is on the other "
+                "side of the gearbox.",
+                "line for parabola": "The three values do not lie on a line. The rotor's share "
+                "grows faster.",
+                "rotor left out": "This serves the links alone. The motor must also accelerate its "
+                "own rotor.",
+            },
+        ),
+        unit="N*m",
     ),
     ydd_joint=Number(
-        3.0,
-        "rad/s**2",
-        mistakes=[
-            Mistake(
-                "lost half",
-                6.0,
-                "A second difference is twice the coefficient of n², times the step squared.",
-            ),
-            Mistake(
-                "wrong port",
-                750.0,
-                "This is the rotor's acceleration at 250:1. The joint's is wanted.",
-            ),
-            Mistake(
-                "inertia left out",
-                9e-4,
-                "This is the coefficient of n², which is an inertia times an acceleration.",
-            ),
-        ],
+        **with_slips(
+            joint_acceleration,
+            {
+                "lost half": "A second difference is twice the coefficient of n², times the step "
+                "squared.",
+                "wrong port": "This is the rotor's acceleration at 250:1. The joint's is wanted.",
+                "inertia left out": "This is the coefficient of n², which is an inertia times an "
+                "acceleration.",
+            },
+        ),
+        unit="rad/s**2",
     ),
 )
 
@@ -339,11 +381,7 @@ window = Exercise(
     ],
     remark="The geometric mean of the two ends is the ratio at which the motor runs coolest.",
     ratio_window=Function(
-        ratio_window,
-        inputs=window_case,
-        returns=["n_low", "n_high"],
-        digits=4,
-        mistakes=slips(
+        **function_with_slips(
             ratio_window,
             {
                 "cross term left out": "The links and the rotor accelerate together, so the "
@@ -352,8 +390,15 @@ window = Exercise(
                 "mean before square": "Square each sample first, and then take the mean.",
                 "lost square root": "These solve the quadratic, whose unknown is n².",
                 "ends swapped": "Return the lower ratio first.",
+                "RMS values added": "RMS values add only if the two torques rise and fall in step. "
+                "Add the torques at each sample, and square that.",
+                "lost sign": "The cross term has the wrong sign. It changes side with the limit.",
+                "limit not squared": "You set a mean square equal to the limit, which is its root.",
             },
         ),
+        inputs=window_case,
+        returns=["n_low", "n_high"],
+        digits=4,
         also=[window_by_roots],
     ),
 )
@@ -417,11 +462,7 @@ faster = Exercise(
     ],
     remark="One run and one static calculation give the torques at every tempo.",
     speed_up=Function(
-        speed_up,
-        inputs=speed_up_cases(1),
-        unseen=speed_up_cases(2),
-        digits=4,
-        mistakes=slips(
+        **function_with_slips(
             speed_up,
             {
                 "gravity scaled": "The arm weighs the same at any tempo. Scale only the rest.",
@@ -435,7 +476,12 @@ faster = Exercise(
                 "square of κ.",
                 "never slower": "If a torque is over its limit already, the arm must slow down: "
                 "κ may be below 1.",
+                "holding torque counted twice": "`torque` includes the holding torque. Only the "
+                "rest of it grows.",
             },
         ),
+        inputs=Ladder(speed_up_cases(1), TEMPOS),
+        unseen=speed_up_cases(2),
+        digits=4,
     ),
 )

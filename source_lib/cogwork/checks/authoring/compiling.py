@@ -1,9 +1,11 @@
 """Compile a lesson's exercises.py to plain data, and refuse a definition that would misjudge."""
 
+import json
 import re
 import runpy
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -22,7 +24,7 @@ from cogwork.checks.judging.composing import EXACT, digest, flat
 from cogwork.checks.judging.judge import judge_part
 from cogwork.checks.keys import KEY_FORMAT
 from cogwork.checks.kinds import kind_defined_by, kind_of
-from cogwork.checks.probing.packing import rounded
+from cogwork.checks.probing.packing import rounded, unpack
 from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.probing.reading import Slip
 from cogwork.checks.schema import ExerciseKey, Key, Pair, Part, Seen, UnseenKey
@@ -94,15 +96,18 @@ def _practice_part(name: str, answer: Answer) -> Part:
 
 def _pairs(part: Part, mistakes: Sequence[Mistake]) -> list[Pair]:
     """What each two slips of one reference give together, unless one slip alone gives that too."""
-    alone = [flat(value) for value in [part["right"], *(m["value"] for m in part["mistakes"])]]
+    values = [part["right"], *(mistake["value"] for mistake in part["mistakes"])]
+    alone = [digest(flat(value)) for value in values]
     slipped = [(index, one) for index, one in enumerate(mistakes) if isinstance(one, Slipped)]
     pairs: list[Pair] = []
     for (first, one), (second, other) in combinations(slipped, 2):
         if one.reference != other.reference or one.name == other.name:
             continue
         seen = _probe(part, one.reference(Made([one.slip, other.slip])))
-        if "value" in seen and not any(EXACT.agree(flat(seen["value"]), value) for value in alone):
-            together = digest(flat(seen["value"]))
+        if "value" not in seen:
+            continue
+        together = digest(flat(seen["value"]))
+        if not any(EXACT.agree(together, value) for value in alone):
             pairs.append({"of": [first, second], "digest": rounded(together.tolist())})
     return pairs
 
@@ -136,7 +141,20 @@ def _part(name: str, answer: Answer, ask: Any, mistakes: Sequence[Mistake]) -> P
 
 def _probe(part: Part, answer: Any) -> Seen:
     asked: Part = {**part, "ask": kind_of(part).ask_author(part["ask"])}
-    return probe(question(asked), {part["name"]: answer})
+    ask: Any = question(asked)
+    if "cases" in ask:
+        ask["cases"] = [list(map(_prebuilt, case)) for case in ask["cases"]]
+    return probe(ask, {part["name"]: answer})
+
+
+def _prebuilt(packed: Any) -> Any:
+    """Building a robot takes longer than running an algorithm on it, and a model never changes."""
+    return _model(json.dumps(packed)) if isinstance(packed, dict) and "model" in packed else packed
+
+
+@lru_cache(maxsize=32)
+def _model(packed: str) -> Any:
+    return unpack(json.loads(packed))
 
 
 def _probe_on(case: list[Any], part: Part, function: Any) -> Seen:
