@@ -86,5 +86,8 @@ def page(playwright, program, lab_address):
         tab.set_default_timeout(PATIENCE * 1000)
         tab.route(re.compile(f"^(?!{re.escape(origin)})"), stop)
         yield tab
+        token = {"token": lab_address.partition("token=")[2]}
+        for session in tab.request.get(f"{origin}api/sessions", params=token).json():
+            tab.request.delete(f"{origin}api/sessions/{session['id']}", params=token)
         browser.close()
     assert outside == []

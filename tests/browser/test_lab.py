@@ -4,6 +4,7 @@ import re
 
 import nbformat
 import pytest
+from nbformat.sign import NotebookNotary
 
 from cogwork.course.authoring import masters
 
@@ -101,7 +102,7 @@ def test_the_home_page_follows_a_sitting_that_has_a_restart(page, playwright, la
 
 
 def test_an_untouched_lesson_runs_to_its_end_and_its_controls_reopen_as_stills(
-    page, playwright, lab_course, home
+    page, playwright, lab_course, lab_folder, home
 ):
     expect = playwright.expect
     lesson = Lesson(page, expect, lab_course, "04")
@@ -128,17 +129,14 @@ def test_an_untouched_lesson_runs_to_its_end_and_its_controls_reopen_as_stills(
     notebook = nbformat.reads(saved, 4)
     (cell,) = (cell for cell in notebook.cells if cell.id == controls[0])
     cell.outputs[-1].data[masters.WIDGET_VIEW] = {"model_id": "gone", "version_major": 2}
-    for cell in notebook.cells:
-        cell.metadata.trusted = True  # JupyterLab tries only the widgets that it trusts.
     nbformat.write(notebook, lesson.file)
-    origin = page.url.partition("lab/")[0]
-    token = next(one["value"] for one in page.context.cookies() if one["name"] == "_xsrf")
-    path = f"{lesson.name}/{lesson.file.name}"
-    assert page.request.post(f"{origin}api/contents/{path}/trust?_xsrf={token}").ok
+    # JupyterLab tries only the widgets of a notebook that it trusts.
+    NotebookNotary(data_dir=str(lab_folder / "data")).sign(nbformat.read(lesson.file, 4))
 
     with page.expect_response(lambda reply: reply.request.method == "DELETE"):
         choose(page, "Kernel", "Shut Down Kernel")
     page.reload()
+    expect(page.locator('[title^="Notebook trusted"]')).to_be_visible()
     for name in controls:
         expect(lesson[name].locator(".jp-RenderedImage img")).to_be_visible()
     expect(page.get_by_text("Error displaying widget")).to_have_count(0)

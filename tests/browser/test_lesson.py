@@ -41,6 +41,7 @@ def test_a_hint_a_pass_and_a_slider(page, playwright, lab_address, repository):
         return shown(check).locator(".cogwork-verdict")
 
     assert page.request.get(lab_address.partition("lab?")[0] + "api/contents").status == 403
+    assert "/login" in page.request.get(lab_address.partition("lab?")[0] + "cogwork/home").url
     page.goto(lab_address.replace("lab?", f"lab/tree/{NOTEBOOK}?"))
     expect(page.get_by_text("Python 3 (Cogwork) | Idle")).to_be_visible()
     expect(page.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
@@ -48,6 +49,7 @@ def test_a_hint_a_pass_and_a_slider(page, playwright, lab_address, repository):
     run(ids.index("02-setup"))
     expect(attempt(WRONG)).to_contain_text(HINT)
     expect(shown(check)).not_to_contain_text("Traceback")
+    expect(shown(check).locator(".jp-OutputArea-output")).to_have_count(1)
     expect(attempt(RIGHT)).to_contain_text("Right.")
 
     # A folded cell has no prompt to click, so come down to it from the text above.

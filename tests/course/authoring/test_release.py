@@ -261,6 +261,21 @@ def test_a_slip_in_the_structure_is_refused(course, change, message):
     assert message in refusal(course)
 
 
+def test_a_stored_verdict_that_is_no_pass_is_refused(course):
+    shown = new_output("display_data", {}, metadata={"cogwork": {"status": "wrong"}})
+    edit(course, lambda cells: cells["07-seen-check"].update(outputs=[shown]))
+    assert "07-seen-check: its stored verdict is not a pass" in refusal(course)
+
+
+def test_a_tally_that_would_misnumber_the_exercises_is_refused(course):
+    def add_tally(cells):
+        cells["07-intro"].source = "### Exercise 7.2: Seen"
+        cells["07-demo"].source = 'from cogwork.checks import tally\n\ntally("07")'
+
+    edit(course, add_tally)
+    assert "it would call 07-seen exercise 7.1" in refusal(course)
+
+
 def test_a_slider_may_ignore_its_output(course):
     edit(course, tagged("07-demo", "slider", "nbval-ignore-output"))
     assert release(course)

@@ -41,6 +41,12 @@ def test_a_slip_is_mended_and_told(lesson, worked, name):
     assert rebuilt.answers[WHY] == Editor(worked())[WHY].source.strip()
 
 
+def test_a_notebook_without_the_tally_gets_no_note(lesson, worked):
+    notebook = worked()
+    assert "tally(" in notebook.cells.pop().source
+    assert not rebuild(lesson, hand_in(notebook)).notes
+
+
 def test_an_earlier_releases_text_is_not_the_students(lesson, worked):
     rebuilt = rebuild(lesson, damaged(worked, "earlier_release"))
     assert not any(map(is_added, rebuilt.notebook.cells))
