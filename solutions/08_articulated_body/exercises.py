@@ -583,7 +583,7 @@ count = Exercise(
                 "constant kept": "The sixth is in both costs, and cancels.",
             },
         ),
-        digits=9,
+        digits=4,  # Enough to refuse any other whole number, and to know a rounded sixth.
     ),
 )
 

@@ -70,6 +70,7 @@ def speed_up(torque, holding, peak, made=NO_SLIP):
         "gravity scaled": peak * np.abs(moving / torque),
         "holding torque left out": peak + 0 * holding,
         "lost sign": peak - np.abs(holding),
+        "limit by the total's sign": peak - np.sign(torque) * holding,
         "one direction only": np.where(moving > 0, peak - holding, np.inf),
     }
     room = made.pick(rooms, peak - np.sign(moving) * holding)
@@ -94,16 +95,17 @@ TEMPOS = [
 ]
 
 
-def speed_up_case(rng, sign, share=(0.6, 0.9)):
+def speed_up_case(rng, sign, share=(0.6, 0.9), held=(0.1, 0.3)):
     """Three motors. The sample that binds has the given sign, and opposes its holding torque.
 
-    `share` is the range of that sample's moving torque, as a fraction of the peak.
+    `share` is the range of that sample's moving torque, and `held` of its holding torque, as
+    fractions of the peak.
     """
     peak = rng.uniform(0.5, 2, 3).round(1)
     holding = peak * rng.uniform(-0.3, 0.3, (5, 3))
     moving = peak * rng.uniform(0.05, 0.2, (5, 3)) * rng.choice([-1, 1], (5, 3))
     row, motor = rng.integers(5), rng.integers(3)
-    holding[row, motor] = -sign * peak[motor] * rng.uniform(0.1, 0.3)
+    holding[row, motor] = -sign * peak[motor] * rng.uniform(*held)
     moving[row, motor] = sign * peak[motor] * rng.uniform(*share)
     return (holding + moving).round(3), holding.round(3), peak
 
@@ -112,7 +114,8 @@ def speed_up_cases(seed):
     rng = np.random.default_rng(seed)
     within_limits = [speed_up_case(rng, sign) for sign in (-1, 1, -1, 1)]
     too_fast_already = speed_up_case(rng, -1, share=(1.6, 2.2))
-    return [*within_limits, too_fast_already]
+    mostly_held = speed_up_case(rng, 1, share=(0.4, 0.45), held=(0.5, 0.6))
+    return [*within_limits, too_fast_already, mostly_held]
 
 
 def packing_cycle():
@@ -470,6 +473,8 @@ faster = Exercise(
                 "the motor's limit.",
                 "lost sign": "Where the motion's torque opposes the holding torque, there is more "
                 "room, not less.",
+                "limit by the total's sign": "You pick each sample's limit by the sign of its "
+                "whole torque. It is the part that grows that decides where it is heading.",
                 "one direction only": "The limit holds for negative torques too.",
                 "best case for worst": "Every motor must keep its limit at every sample.",
                 "lost square root": "Accelerations, and products of speeds, grow with the "

@@ -59,6 +59,14 @@ def test_a_result_of_zero_is_no_evidence(checker):
     assert told(part, lambda a, b: 7 * a * b) is None
 
 
+def test_being_right_on_another_branch_blames_no_argument(checker):
+    def passed_on(tau, w, loss=0.7):
+        return tau * loss if w < 0 else tau / 0.8
+
+    part = part_of(checker, passed_on, [(2.0, -3.0), (4.0, -5.0)], [(6.0, 7.0)])
+    assert told(part, lambda tau, w: passed_on(tau, w, loss=0.5)) is None
+
+
 def test_the_first_rung_that_fails_is_shown_and_can_be_pasted(checker):
     def wrong(n, J, b, w):
         return n**2 * J + b

@@ -143,6 +143,12 @@ def test_a_count_is_exact(count, passes):
     assert verdict_on(part_of("08-count"), {"per_shift": count}).passed == passes
 
 
+def test_a_rounded_mistake_in_a_count_is_still_named():
+    part = part_of("08-count", 2)
+    assert verdict_on(part, {"growth_solve": 85.3}).mistake == "constant kept"
+    assert not verdict_on(part, {"growth_solve": 511}).passed
+
+
 def test_a_wrong_method_that_comes_close_is_refused():
     part = part_of("10-loose-rotor", 1)
     assert verdict_on(part, {"tau_shoulder": 50 * 0.5 - 0.1}).mistake == "reaction counted twice"

@@ -148,7 +148,7 @@ def gathered(total: np.ndarray, own: np.ndarray, share: np.ndarray, made: Made) 
 
 _LINKS = [
     "axis=(0, 1, 0), mass=2, centre=(1, 1, 2), inertia=(1, 2, 2)",
-    "axis=(1, 0, 0), position=(1, 2, 0), mass=1, centre=(1, 1, 1), inertia=(1, 1, 1)",
+    "axis=(0, 0, 1), position=(1, 2, 0), mass=1, centre=(1, 1, 1), inertia=(1, 1, 1)",
     "axis=(0, 1, 0), position=(0, 1, 1), mass=1, centre=(2, 0, 1), inertia=(1, 1, 1)",
 ]
 _ROTOR = "axis=(0, 1, 0), mass=1, centre=(1, 0, 0), inertia=(1, 1, 1)"
@@ -182,7 +182,8 @@ class _Small:
 def _features(without: Collection[str], geared: bool) -> Iterator[tuple[str, _Small]]:
     """Each robot differs from an earlier one by the feature named."""
     small = _Small(is_moving="speed" in without, gravity=None if "gravity" in without else (0,) * 3)
-    yield "one link at n = 1" if geared else "one body", small
+    body = "link" if geared else "body"
+    yield f"one {body}" + " at n = 1" * (geared and "a real ratio" not in without), small
     if geared:
         yield "a real ratio", replace(small, ratio=3)
         yield "a reversing ratio", (small := replace(small, ratio=-3))
@@ -190,7 +191,7 @@ def _features(without: Collection[str], geared: bool) -> Iterator[tuple[str, _Sm
     yield "a turned joint", (small := replace(small, angle=_QUARTER_TURN))
     if "gravity" not in without:
         yield "another gravity", replace(small, gravity=(3, 0, -4))
-    yield "a second link" if geared else "a second body", (small := replace(small, parents=(-1, 0)))
+    yield f"a second {body}", (small := replace(small, parents=(-1, 0)))
     yield "speed", (small := replace(small, is_moving=True))
     yield "a slider", replace(small, special='joint="prismatic", ')
     yield "a chain of three", replace(small, parents=(-1, 0, 1))
@@ -221,7 +222,7 @@ def rungs(
         namespace: dict[str, Any] = {}
         exec(setup, namespace)
         q = np.array([small.angle, 0, 0])
-        qd, drive = small.is_moving * np.array([2.0, 3, 1]), np.array([4.0, 1, 2])
+        qd, drive = small.is_moving * np.array([2.0, 3, -2]), np.array([4.0, 5, -3])
         state = [q, qd, drive, np.array([small.ratio, 2.0, 2])][: 4 if geared else 3]
         known = quantities(namespace["small"], *(values[:count] for values in state))
         arguments = ", ".join(_argument(name, known) for name in names.split())

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from cogwork.checks.authoring.definitions import Function, Ladder, Rung
-from cogwork.checks.judging.composing import digest
+from cogwork.checks.judging.composing import digest, flat
 from cogwork.checks.judging.shrinking import simplified
 from cogwork.checks.probing.packing import pack, rounded
 from cogwork.checks.schema import Part, Plain, Seen, Simplification, StoredLadder, StoredRung
 
 SIMPLIFIED_CASES = 2
+NEARLY_ZERO = 1e-12
 DUST = 1e-12
 
 Evaluate = Callable[[list[Any]], Seen]  # what the reference gives for one packed case
@@ -51,12 +52,29 @@ def _simplifications(part: Part, evaluate: Evaluate) -> Iterator[Simplification]
     for place, plain in _ways(cases[0]):
         digests = [
             _digests(evaluate(simplified(case, place, plain)), right)
-            if (place, plain) in _ways(case)
+            if (place, plain) in _ways(case) and not _changes_branch(case, place, plain, evaluate)
             else []
             for case, right in zip(cases, part["right"], strict=False)
         ]
         if any(any(output) for outputs in digests for output in outputs):
             yield {"place": place, "plain": plain, "digests": digests}
+
+
+def _changes_branch(case: list[Any], place: list[int], plain: Plain, evaluate: Evaluate) -> bool:
+    """Whether making a number plain takes the reference across a jump, as at a change of sign.
+
+    A function that is right on the other branch tells nothing of the terms with that number.
+    """
+    at, number = place[0], case[place[0]]
+    if isinstance(number, dict):
+        return False
+    if plain == "one" and number > 0:
+        return False
+    near, beyond = (
+        flat(evaluate([*case[:at], value, *case[at + 1 :]]).get("value", []))
+        for value in (NEARLY_ZERO * number, NEARLY_ZERO if plain == "one" else 0)
+    )
+    return near.shape != beyond.shape or not np.allclose(near, beyond, rtol=1e-4, atol=1e-6)
 
 
 def _ways(case: list[Any]) -> list[tuple[list[int], Plain]]:
