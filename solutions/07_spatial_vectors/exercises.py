@@ -369,7 +369,8 @@ def inverse_dynamics(tree, q, qd, qdd, made=NO_SLIP):
 def two_roots(rng):
     """A small tree with two bodies on the base, under a gravity of its own."""
     first, second, third = random_tree(rng, 3, branched=False).bodies
-    return Tree([first, replace(second, parent=""), third], gravity=4 * draw(rng, 3))
+    gravity = 4 * abs(draw(rng, 3)) * [1, -1, 1]
+    return Tree([first, replace(second, parent=""), third], gravity=gravity)
 
 
 def quantities(tree, q, qd, qdd):

@@ -269,8 +269,9 @@ def felt_at_root(tree, q, braked, made=NO_SLIP):
 
 def two_roots(rng, size):
     """A tree with two bodies on the base, under a gravity of its own."""
-    first, second, *rest = random_tree(rng, size, branched=False).bodies
-    return Tree([first, replace(second, parent=""), *rest], gravity=rng.uniform(-8, 8, 3).round(2))
+    bodies = list(random_tree(rng, size, branched=False).bodies)
+    bodies[2] = replace(bodies[2], parent="")
+    return Tree(bodies, gravity=rng.uniform(-8, 8, 3).round(2))
 
 
 def worked_case(seed, size, draw_tree=random_tree):
@@ -291,7 +292,7 @@ def quantities(tree, q, qd, tau, f_ext=0):
 
 
 CASES = [worked_case(seed, size) for seed, size in [(1, 4), (2, 5), (3, 3), (4, 6)]]
-TWO_ROOTS = [worked_case(seed, 3, two_roots) for seed in (5, 6)]
+TWO_ROOTS = [worked_case(seed, 4, two_roots) for seed in (5, 6)]
 
 
 def tried_on(names, further=(), **ladder):
@@ -308,7 +309,7 @@ def tried_on(names, further=(), **ladder):
 def joint_case(rng):
     tree, i = random_tree(rng, 3), rng.integers(3)
     pA, c = rng.uniform(-3, 3, (2, 6)).round(2)
-    return tree.I.sum(axis=0).round(4), pA, np.array(tree.s[i]), c, round(rng.uniform(1, 5), 2)
+    return tree.I.sum(axis=0).round(4), pA, np.array(tree.s[i]), c, round(rng.uniform(-5, 5), 2)
 
 
 pass_one = Exercise(

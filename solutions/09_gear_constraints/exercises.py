@@ -514,10 +514,17 @@ def cam_robot(tree, n, r, y, yd, tau, made=NO_SLIP):
     return q, G, Gd_yd, projected_dynamics(crba(tree, q), C, tau, G, Gd_yd, made)[-1]
 
 
-def draw_cam_robot(rng):
+def draw_cam_robot(rng, middle):
     n, r = round(rng.uniform(-6, -2), 1), round(rng.uniform(0.2, 0.5), 2)
-    y, yd = rng.uniform([0.4, -0.6], [0.8, -0.1], (2, 2)).round(2)
-    return random_tree(rng, 4), n, r, y, 4 * yd, rng.uniform(-3, 3, 4).round(2)
+    y = (middle + rng.uniform(-0.15, 0.15, 2)).round(2)
+    yd = (np.sign(middle) * rng.uniform(0.5, 3, 2)).round(2)
+    return random_tree(rng, 4), n, r, y, yd, rng.uniform(-3, 3, 4).round(2)
+
+
+def cam_robots(seed):
+    """Poses in which each coordinate, and the cam's sine and cosine, take both signs."""
+    rng = np.random.default_rng(seed)
+    return [draw_cam_robot(rng, y) for y in [(0.6, -0.35), (-1.4, 0.9), (-0.5, 0.4), (1.5, -0.8)]]
 
 
 whole_robot = Exercise(
@@ -549,7 +556,8 @@ whole_robot = Exercise(
                 **PROJECTION_SLIPS,
             },
         ),
-        inputs=draw_cam_robot,
+        inputs=cam_robots(1),
+        unseen=cam_robots(2),
         returns=["q", "G", "Gd_yd", "ydd"],
         forbid=[project, projection],
     ),

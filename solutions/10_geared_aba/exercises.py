@@ -45,7 +45,7 @@ def geared_state(rng):
 def two_roots(rng):
     """The same, with a second pair on the base, and under a gravity of its own."""
     tree, *state = geared_state(rng)
-    bodies = [replace(b, parent="") if b.name in ("body1", "rotor1") else b for b in tree.bodies]
+    bodies = [replace(b, parent="") if b.name in ("body2", "rotor2") else b for b in tree.bodies]
     return Tree(bodies, gravity=draw(rng, 3, size=8)), *state
 
 
@@ -227,12 +227,13 @@ def by_projection(tree, n, y, yd, tau):
 
 def rotor_case(rng, sign):
     _, (X, s, I, _), ratio, _ = pair_state(rng, sign)
-    return X, s, I, ratio, draw(rng, 6), round(rng.uniform(0.5, 2), 2)
+    return X, s, I, ratio, draw(rng, 6), -sign * round(rng.uniform(0.5, 2), 2)
 
 
 def hand_over_case(rng, sign):
     link, rotor, ratio, effort = pair_state(rng, sign)
-    return link, rotor, *pair_terms(link, rotor, ratio, effort)
+    d, h, u = pair_terms(link, rotor, ratio, effort)
+    return link, rotor, d, h, sign * abs(u)
 
 
 def outward_case(state):

@@ -35,7 +35,8 @@ MOVES = [
 
 def move_case(rng):
     start, end = rng.uniform(-2, 2, (2, 6)).round(2)
-    return start, end, round(rng.uniform(1.2, 2.5), 2), round(rng.uniform(0.1, 0.5), 2)
+    t_f = round(rng.uniform(1.2, 2.5), 2)
+    return start, end, t_f, round(t_f * (1 - rng.uniform(0.05, 0.9)), 2)
 
 
 def ratio_window(tau_links, ydd, Jm, tau_rms, made=NO_SLIP):
@@ -60,7 +61,7 @@ def window_by_roots(tau_links, ydd, Jm, tau_rms):
 
 def window_case(rng):
     ydd = (rng.uniform(2, 9, 8) * rng.choice([-1, 1], 8)).round(1)
-    tau_links = (rng.uniform(2, 3) * ydd + rng.uniform(15, 30, 8)).round(1)
+    tau_links = (rng.uniform(-3, 3) * ydd + rng.uniform(15, 30, 8)).round(1)
     return tau_links, ydd, round(rng.uniform(1e-4, 3e-4), 5), round(rng.uniform(0.8, 1.2), 2)
 
 

@@ -110,6 +110,8 @@ jump = Exercise(
             (0.0, 1.0, [0.72, 0.23], 0.1),
             (0.5, 3.0, [0.1, 1.3, 4.0], 0.25),
             (0.0, 2.0, [0.0, 0.5, 2.0], 0.25),
+            (-3.0, -0.5, [-1.25, 0.25, -4.0], 0.5),
+            (2.0, 9.0, [3.25, 1.75, 8.5], 1.0),
         ],
         unseen=[
             (1.0, 2.3, [], 0.4),
@@ -236,7 +238,7 @@ def shafts(driven=1, sign=-1, angles=slice(3), order=1):
 
 def draw_shafts(rng):
     root = rng.uniform(-2, 2, (3, 3)).round(1)
-    state, tau = rng.uniform(-2, 2, 6).round(2), round(rng.uniform(1, 4), 1)
+    state, tau = rng.uniform(-2, 2, 6).round(2), round(rng.uniform(-4, 4), 1)
     return state, tau, rng.uniform(0.2, 3, 3).round(2), (root @ root.T).round(2)
 
 
