@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from functools import partial
 from typing import Protocol
 
 from cogwork.checks.judging import search
@@ -39,15 +40,16 @@ def closer(
     """A better verdict on a wrong part, if there is one. `right` names the parts that are right."""
     if not is_open(part, seen, verdict):
         return verdict
-    return _searched(bench, key, part, seen, right) or simplest(part, bench.probe) or verdict
+    if (cell := bench.cell(part["name"])) is None:
+        return simplest(part, bench.probe) or verdict
+    # Run again, a loop gets a time limit. It may never end on an input such as a step of zero.
+    on_ladder = partial(bench.rerun, source=cell.source) if "while" in cell.source else bench.probe
+    return _searched(bench, cell, key, part, seen, right) or simplest(part, on_ladder) or verdict
 
 
 def _searched(
-    bench: Bench, key: ExerciseKey, part: Part, seen: Seen, right: Collection[str]
+    bench: Bench, cell: Cell, key: ExerciseKey, part: Part, seen: Seen, right: Collection[str]
 ) -> Verdict | None:
-    if (cell := bench.cell(part["name"])) is None:
-        return None
-
     def attempt(asked: Part, source: str) -> Seen:
         # Watching for forbidden calls is slow, and the answer made none.
         unwatched: Part = {**asked, "ask": kind_of(asked).ask_author(asked["ask"])}
