@@ -3,7 +3,7 @@
 import numpy as np
 import sympy as sp
 
-from cogwork.checks import Exercise, Expression, Function, Mistake, Number
+from cogwork.checks import Exercise, Expression, Function, Mistake, Number, slips
 
 q1, q2, qd1, qd2 = sp.symbols("q_1 q_2 qdot_1 qdot_2", real=True)
 qdd1, qdd2, alpha = sp.symbols("qddot_1 qddot_2 alpha", real=True)
@@ -74,6 +74,26 @@ frames = Exercise(
 
 NOT_MOVED = "This is measured from the joint. Frame 0 stays behind on the rail: add the origin."
 
+
+def camera_position(made):
+    turn = made.pick({"transposed transform": TURN.T, "rotation left out": sp.eye(3)}, TURN)
+    origin = column(0, 0, made.pick({"origin left out": 0}, q1))
+    return turn * column(a, b, 0) + made.pick({"origin rotated": turn * origin}, origin)
+
+
+CAMERA_RIGHT, CAMERA_SLIPS = slips(
+    camera_position,
+    {
+        "transposed transform": "Your camera leans forwards as q₂ grows. In the picture, X₂ leans "
+        "back.",
+        "origin left out": NOT_MOVED,
+        "rotation left out": "The camera turns with link 2. Bring its components into frame 0 "
+        "before adding.",
+        "origin rotated": "You turned the origin too. It is in frame 0 already: turn first, and "
+        "then add.",
+    },
+)
+
 centres = Exercise(
     "06-centres",
     nudge=[
@@ -107,27 +127,27 @@ centres = Exercise(
             ),
         ],
     ),
-    camera=Expression(
-        column(a * cos, b, q1 - a * sin),
-        mistakes=[
-            Mistake(
-                "transposed transform",
-                column(a * cos, b, q1 + a * sin),
-                "Your camera leans forwards as q₂ grows. In the picture, X₂ leans back.",
-            ),
-            Mistake("origin left out", column(a * cos, b, -a * sin), NOT_MOVED),
-            Mistake(
-                "rotation left out",
-                column(a, b, q1),
-                "The camera turns with link 2. Bring its components into frame 0 before adding.",
-            ),
-            Mistake(
-                "origin rotated",
-                TURN * column(a, b, q1),
-                "You turned the origin too. It is in frame 0 already: turn first, and then add.",
-            ),
-        ],
-    ),
+    camera=Expression(CAMERA_RIGHT, mistakes=CAMERA_SLIPS),
+)
+
+
+def camera_velocity(made):
+    turn = made.pick({"transposed transform": TURN.T, "rotation left out": sp.eye(3)}, TURN)
+    swing = (turn * column(a, b, 0)).diff(q2) * made.pick({"chain rule missed": 1}, qd2)
+    return swing + column(0, 0, made.pick({"parent's motion left out": 0}, qd1))
+
+
+V_CAMERA_RIGHT, V_CAMERA_SLIPS = slips(
+    camera_velocity,
+    {
+        "chain rule missed": "The angle depends on time, so each derivative by q₂ brings a factor "
+        "q̇₂.",
+        "rotation left out": "The swing is missing. The camera is off the joint's axis, so joint "
+        "2 moves it too.",
+        "parent's motion left out": "The slide is missing. The camera also rides along the rail.",
+        "transposed transform": "At q₂ = 0 the camera is above the joint. Which way does a "
+        "counter-clockwise turn move it?",
+    },
 )
 
 velocities = Exercise(
@@ -192,36 +212,63 @@ velocities = Exercise(
             ),
         ],
     ),
-    v_camera=Expression(
-        column(-a * sin * qd2, 0, qd1 - a * cos * qd2),
-        mistakes=[
-            Mistake(
-                "chain rule missed",
-                column(-a * sin, 0, qd1 - a * cos),
-                "The angle depends on time, so each derivative by q₂ brings a factor q̇₂.",
-            ),
-            Mistake(
-                "rotation left out",
-                column(0, 0, qd1),
-                "This is the slide alone. The camera is off the joint's axis, so it swings too.",
-            ),
-            Mistake(
-                "parent's motion left out",
-                column(-a * sin * qd2, 0, -a * cos * qd2),
-                "This is the swing alone. The camera also rides along the rail.",
-            ),
-            Mistake(
-                "transposed transform",
-                column(-a * sin * qd2, 0, qd1 + a * cos * qd2),
-                "At q₂ = 0 the camera is above the joint. Which way does a counter-clockwise "
-                "turn move it?",
-            ),
-        ],
-    ),
+    v_camera=Expression(V_CAMERA_RIGHT, mistakes=V_CAMERA_SLIPS),
 )
 
-SLIDING, SPINNING = (m1 + m2) * qd1**2 / 2, Iyy2 * qd2**2 / 2
 CARRIED = "The slide has to move link 2 as well as the carriage."
+
+
+def moving_mass(made):
+    return made.pick({"carried mass left out": m1, "carriage left out": m2}, m1 + m2)
+
+
+def kinetic_energy(made):
+    moments = {
+        "rotation left out": 0,
+        "wrong axis": Izz2,
+        "X axis for Y": Ixx2,
+        "every moment summed": Ixx2 + Iyy2 + Izz2,
+    }
+    moment = made.pick(moments, Iyy2) + made.pick({"carriage turned": Iyy1}, 0)
+    twice = moving_mass(made) * qd1**2 + moment * qd2 ** made.pick({"speed not squared": 1}, 2)
+    return twice if "lost half" in made else twice / 2
+
+
+T_ARM_RIGHT, T_ARM_SLIPS = slips(
+    kinetic_energy,
+    {
+        "carried mass left out": "Your T has no energy for the travel of m₂. Link 2's mass centre "
+        "rides along the rail too.",
+        "rotation left out": "Your T has no term in q̇₂. A body that spins about its mass centre "
+        "has energy, even if that centre is still.",
+        "wrong axis": "Multiply out ωᵀIω. Which moment meets the one component of ω that is not "
+        "zero?",
+        "every moment summed": "Each moment is multiplied by the square of the spin about its own "
+        "axis only.",
+        "carriage turned": "Link 1 only slides, so its inertia tensor stores no energy.",
+        "lost half": "Both of your terms are twice too large. Each energy has a factor ½.",
+        "carriage left out": "Your T has no energy for the travel of m₁. The carriage moves too.",
+        "X axis for Y": "Your moment is the one about X. Which axis does link 2 turn about?",
+        "speed not squared": "Your T is linear in q̇₂. In ωᵀIω the spin comes in twice.",
+    },
+)
+
+
+def balanced_mass_matrix(made):
+    M = sp.diag(moving_mass(made), made.pick({"wrong axis": Izz2}, Iyy2))
+    return M * made.pick({"half left in": sp.S.Half, "half undone twice": 2}, 1)
+
+
+M_ARM_RIGHT, M_ARM_SLIPS = slips(
+    balanced_mass_matrix,
+    {
+        "half left in": "The ½ is part of the formula ½ q̇ᵀMq̇, and not part of M.",
+        "carried mass left out": CARRIED,
+        "wrong axis": "M₂₂ holds the moment about Z. Which axis does link 2 turn about?",
+        "half undone twice": "Your M is twice too large. Differentiating twice already removes "
+        "the ½ of T.",
+    },
+)
 
 kinetic = Exercise(
     "06-kinetic",
@@ -234,49 +281,50 @@ kinetic = Exercise(
         "q̇ᵀMq̇ should come to 12 J.",
     ],
     remark="Diagonal and constant: this arm is two separate machines.",
-    T_arm=Expression(
-        SLIDING + SPINNING,
-        mistakes=[
-            Mistake("carried mass left out", m1 * qd1**2 / 2 + SPINNING, CARRIED),
-            Mistake(
-                "rotation left out",
-                SLIDING,
-                "A body that spins about its mass centre has energy, even if that centre is still.",
-            ),
-            Mistake(
-                "wrong axis",
-                SLIDING + Izz2 * qd2**2 / 2,
-                "Multiply out ωᵀIω. Which moment meets the one component of ω that is not zero?",
-            ),
-            Mistake(
-                "every moment summed",
-                SLIDING + (Ixx2 + Iyy2 + Izz2) * qd2**2 / 2,
-                "Each moment is multiplied by the square of the spin about its own axis only.",
-            ),
-            Mistake(
-                "carriage turned",
-                SLIDING + (Iyy1 + Iyy2) * qd2**2 / 2,
-                "Link 1 only slides, so its inertia tensor stores no energy.",
-            ),
-            Mistake("lost half", 2 * (SLIDING + SPINNING), "Each term of T has a factor ½."),
-        ],
-    ),
-    M_arm=Expression(
-        sp.diag(m1 + m2, Iyy2),
-        mistakes=[
-            Mistake(
-                "half left in",
-                sp.diag(m1 + m2, Iyy2) / 2,
-                "The ½ is part of the formula ½ q̇ᵀMq̇, and not part of M.",
-            ),
-            Mistake("carried mass left out", sp.diag(m1, Iyy2), CARRIED),
-        ],
-    ),
+    T_arm=Expression(T_ARM_RIGHT, mistakes=T_ARM_SLIPS),
+    M_arm=Expression(M_ARM_RIGHT, mistakes=M_ARM_SLIPS),
 )
 
-RISE = g * sp.sin(alpha)
-U_RAMP = (m1 * (q1 - l1) + m2 * q1) * RISE
 WRONG_PART = "Try α = 0. On a level rail, sliding must not change any height."
+
+
+def rise(made):
+    """The potential energy that a unit of mass gains in a unit of travel along the rail."""
+    slope = made.pick({"cosine for sine": sp.cos(alpha)}, sp.sin(alpha))
+    return made.pick({"sign of gravity": -g, "gravity left out": 0}, g) * slope
+
+
+def potential_energy(made):
+    centre = made.pick({"offset dropped": q1, "offset's sign": q1 + l1}, q1 - l1)
+    return (m1 * centre + made.pick({"carried mass left out": 0}, m2) * q1) * rise(made)
+
+
+U_RAMP_RIGHT, U_RAMP_SLIPS = slips(
+    potential_energy,
+    {
+        "sign of gravity": "Sliding uphill must raise the potential energy.",
+        "cosine for sine": WRONG_PART,
+        "offset dropped": "U is to be zero for a mass at frame 0's origin, and link 1's mass "
+        "centre is not at the joint.",
+        "carried mass left out": CARRIED,
+        "offset's sign": "Your link 1 has its mass centre ahead of the joint. It trails it.",
+    },
+)
+
+
+def holding_efforts(made):
+    return column(moving_mass(made) * rise(made), 0)
+
+
+TAU_G_RAMP_RIGHT, TAU_G_RAMP_SLIPS = slips(
+    holding_efforts,
+    {
+        "sign of gravity": "Your sign is that of gravity's own pull. τ_g is what the joints "
+        "supply to hold against it.",
+        "carried mass left out": CARRIED,
+        "cosine for sine": WRONG_PART,
+    },
+)
 
 potential = Exercise(
     "06-potential",
@@ -289,43 +337,9 @@ potential = Exercise(
         "it should vanish.",
     ],
     remark="ℓ₁ is in U, but only in a constant, which the derivative removes.",
-    U_ramp=Expression(
-        U_RAMP,
-        mistakes=[
-            Mistake("sign of gravity", -U_RAMP, "Sliding uphill must raise the potential energy."),
-            Mistake("cosine for sine", U_RAMP * sp.cot(alpha), WRONG_PART),
-            Mistake(
-                "offset dropped",
-                (m1 + m2) * q1 * RISE,
-                "This would give the right efforts, but U is to be zero for a mass at frame 0's "
-                "origin. Link 1's mass centre is not at the joint.",
-            ),
-            Mistake("carried mass left out", m1 * (q1 - l1) * RISE, CARRIED),
-        ],
-    ),
-    tau_g_ramp=Expression(
-        column((m1 + m2) * RISE, 0),
-        mistakes=[
-            Mistake(
-                "sign of gravity",
-                column(-(m1 + m2) * RISE, 0),
-                "This is gravity's own pull. τ_g is what the joints supply to hold against it.",
-            ),
-            Mistake("carried mass left out", column(m1 * RISE, 0), CARRIED),
-            Mistake("cosine for sine", column((m1 + m2) * g * sp.cos(alpha), 0), WRONG_PART),
-        ],
-    ),
+    U_ramp=Expression(U_RAMP_RIGHT, mistakes=U_RAMP_SLIPS),
+    tau_g_ramp=Expression(TAU_G_RAMP_RIGHT, mistakes=TAU_G_RAMP_SLIPS),
 )
-
-
-def velocity_terms(first=1.0, second=0.5, pairs=lambda qd: np.outer(qd, qd)):
-    """The sum for V, with these weights on its two derivatives and these products of speeds."""
-
-    def V(dM, qd):
-        bracket = first * np.asarray(dM) - second * np.einsum("jki->ijk", dM)
-        return np.einsum("ijk,jk->i", bracket, pairs(qd))
-
-    return V
 
 
 def slopes_and_speeds(rng):
@@ -333,6 +347,35 @@ def slopes_and_speeds(rng):
     half = rng.uniform(-1, 1, (size, size, size))
     return (half + half.transpose(1, 0, 2)).round(2), rng.uniform(-2, 2, size).round(2)
 
+
+def velocity_terms(made):
+    first = made.pick({"indices out of order": 0.5}, 1)
+    weights = {"lost half": 1, "∂T/∂q left out": 0, "lost sign": -0.5, "indices out of order": 0}
+    second = made.pick(weights, 0.5)
+
+    def V(dM, qd):
+        bracket = first * np.asarray(dM) - second * np.einsum("jki->ijk", dM)
+        pairs = np.diag(np.square(qd)) if "Coriolis terms left out" in made else np.outer(qd, qd)
+        terms = bracket * pairs
+        return terms[:, -1, -1] if "= for +=" in made else terms.sum(axis=(1, 2))
+
+    return V
+
+
+VELOCITY_EFFORTS_RIGHT, VELOCITY_EFFORTS_SLIPS = slips(
+    velocity_terms,
+    {
+        "lost half": "The second derivative comes from ∂T/∂q, and keeps the ½ of T.",
+        "∂T/∂q left out": "You have only the first derivative, from Ṁq̇. Lagrange's equation also "
+        "takes away ∂T/∂q.",
+        "lost sign": "∂T/∂q is taken away in Lagrange's equation, and you add it.",
+        "indices out of order": "Your two derivatives give the same sum. The index that you "
+        "differentiate by comes last: k in the first, and i in the second.",
+        "Coriolis terms left out": "You have only the squared speeds. The sum takes every pair j, "
+        "k.",
+        "= for +=": "Only the last term of each sum survives. Add to V[i] instead of replacing it.",
+    },
+)
 
 coriolis = Exercise(
     "06-velocity-terms",
@@ -346,46 +389,60 @@ coriolis = Exercise(
     ],
     remark="M alone decides V: there is no new physics in it.",
     velocity_efforts=Function(
-        velocity_terms(),
+        VELOCITY_EFFORTS_RIGHT,
         inputs=slopes_and_speeds,
-        mistakes=[
-            Mistake(
-                "lost half",
-                velocity_terms(second=1),
-                "The second derivative comes from ∂T/∂q, and keeps the ½ of T.",
-            ),
-            Mistake(
-                "∂T/∂q left out",
-                velocity_terms(second=0),
-                "This is Ṁq̇ alone. Lagrange's equation also takes away ∂T/∂q.",
-            ),
-            Mistake(
-                "lost sign",
-                velocity_terms(second=-0.5),
-                "∂T/∂q is taken away in Lagrange's equation, and you add it.",
-            ),
-            Mistake(
-                "indices out of order",
-                velocity_terms(first=0.5, second=0),
-                "Your two derivatives give the same sum. The index that you differentiate by "
-                "comes last: k in the first, and i in the second.",
-            ),
-            Mistake(
-                "Coriolis terms left out",
-                velocity_terms(pairs=lambda qd: np.diag(np.square(qd))),
-                "You have only the squared speeds. The sum takes every pair j, k.",
-            ),
-            Mistake(
-                "= for +=",
-                lambda dM, qd: (dM[:, -1, -1] - dM[-1, -1, :] / 2) * qd[-1] ** 2,
-                "Only the last term of each sum survives. Add to V[i] instead of replacing it.",
-            ),
-        ],
+        mistakes=VELOCITY_EFFORTS_SLIPS,
         also=[lambda dM, qd: list(dM @ qd @ qd - qd @ (qd @ dM) / 2)],
     ),
 )
 
-SLOPE = np.radians(20)
+
+def ramp_efforts(made):
+    return column(
+        made.pick({"carried mass left out": m1}, m1 + m2) * qdd1 + (m1 + m2) * rise(made),
+        Iyy2 * qdd2,
+    )
+
+
+TAU_RAMP_RIGHT, TAU_RAMP_SLIPS = slips(
+    ramp_efforts,
+    {
+        "sign of gravity": "Try q̈ = 0. To stay still on an uphill rail, the slide must push "
+        "forwards.",
+        "gravity left out": "Gravity is missing, as on a level rail. Keep the tilt α.",
+        "carried mass left out": CARRIED,
+        "cosine for sine": WRONG_PART,
+    },
+)
+
+
+def slide_force(made):
+    angle = made.pick({"degrees for radians": 20}, np.radians(20))
+    slope = made.pick({"cosine for sine": np.cos}, np.sin)(angle)
+    gravity = made.pick({"gravity left out": 0, "sign of gravity": -9.81}, 9.81)
+    rates = {
+        "acceleration's sign lost": 1.5,
+        "coefficient for acceleration": -0.75,
+        "speed for acceleration": 0.25,
+    }
+    return made.pick({"carried mass left out": 4}, 6) * (made.pick(rates, -1.5) + gravity * slope)
+
+
+FORCE_SLIDE_RIGHT, FORCE_SLIDE_SLIPS = slips(
+    slide_force,
+    {
+        "degrees for radians": "Python's sine takes radians, and you gave it degrees.",
+        "acceleration's sign lost": "The carriage is slowing down at this moment, so q̈₁ is "
+        "negative.",
+        "gravity left out": "The slide also holds the arm on the slope.",
+        "carried mass left out": CARRIED,
+        "cosine for sine": WRONG_PART,
+        "sign of gravity": "Your gravity helps the arm uphill. The slide must push against it.",
+        "coefficient for acceleration": "Your q̈₁ is half its true size. Differentiating t² twice "
+        "gives 2.",
+        "speed for acceleration": "You have the carriage's speed where its acceleration belongs.",
+    },
+)
 
 motion = Exercise(
     "06-equations",
@@ -398,42 +455,8 @@ motion = Exercise(
         "At t = 0.5 s the carriage is slowing down, so should it need more than that, or less?",
     ],
     remark="The slide is braking, and yet it pushes uphill: gravity alone would brake it too hard.",
-    tau_ramp=Expression(
-        column((m1 + m2) * (qdd1 + RISE), Iyy2 * qdd2),
-        mistakes=[
-            Mistake(
-                "sign of gravity",
-                column((m1 + m2) * (qdd1 - RISE), Iyy2 * qdd2),
-                "Try q̈ = 0. To stay still on an uphill rail, the slide must push forwards.",
-            ),
-            Mistake(
-                "gravity left out",
-                column((m1 + m2) * qdd1, Iyy2 * qdd2),
-                "This is right on a level rail. Keep the tilt α.",
-            ),
-            Mistake(
-                "carried mass left out", column(m1 * qdd1 + (m1 + m2) * RISE, Iyy2 * qdd2), CARRIED
-            ),
-        ],
-    ),
-    force_slide=Number(
-        6 * (-1.5 + 9.81 * np.sin(SLOPE)),
-        "N",
-        mistakes=[
-            Mistake(
-                "degrees for radians",
-                6 * (-1.5 + 9.81 * np.sin(20)),
-                "Python's sine takes radians, and you gave it degrees.",
-            ),
-            Mistake(
-                "acceleration's sign lost",
-                6 * (1.5 + 9.81 * np.sin(SLOPE)),
-                "The carriage is slowing down at this moment, so q̈₁ is negative.",
-            ),
-            Mistake("gravity left out", 6 * -1.5, "The slide also holds the arm on the slope."),
-            Mistake("carried mass left out", 4 * (-1.5 + 9.81 * np.sin(SLOPE)), CARRIED),
-        ],
-    ),
+    tau_ramp=Expression(TAU_RAMP_RIGHT, mistakes=TAU_RAMP_SLIPS),
+    force_slide=Number(FORCE_SLIDE_RIGHT, "N", mistakes=FORCE_SLIDE_SLIPS),
     torque_joint=Number(
         0.05 * 12 * 0.5,
         "N*m",
@@ -453,101 +476,75 @@ motion = Exercise(
 )
 
 
+OTHER_AXIS = "Your offset lies along the other axis. Where is the mass centre at q₂ = 0?"
+M_HINTS = {
+    "offset along the wrong axis": OTHER_AXIS,
+    "coupling's sign": "M₁₂ has the wrong sign. When the mass centre is above the joint, does "
+    "a positive q̇₂ move it forwards or back?",
+    "coupling doubled": "The q̇₁q̇₂ term of q̇ᵀMq̇ is shared between M₁₂ and M₂₁.",
+    "coupling left out": "Add the sliding and swinging velocities before you square: there is "
+    "a cross term.",
+    "parallel-axis term left out": "The mass centre now travels round the joint, which adds "
+    "to M₂₂.",
+    "rotation left out": "Link 2 is not a point mass. It still spins about its own mass centre.",
+    "length not squared": "Check the units of M₂₂. A moment of inertia is a mass times a "
+    "length squared.",
+    "carried mass left out": CARRIED,
+}
+V_HINTS = {
+    "velocity terms left out": "V vanishes when M is constant. Does any entry of M now change "
+    "with q₂?",
+    "offset along the wrong axis": OTHER_AXIS,
+    "lost sign": "V is what the joints supply. To keep the mass on its circle, the slide must "
+    "pull it towards the joint.",
+    "∂T/∂q left out": "Your V₂ is that of Ṁq̇ alone. Take away ∂T/∂q, and watch that entry.",
+    "lost half": "Look at V₂. The second derivative in the sum has a ½, and comes in twice.",
+    "speed not squared": "Every term of V is a product of two velocities.",
+}
+TAU_G_HINTS = {
+    "offset along the wrong axis": OTHER_AXIS,
+    "sign of gravity": "Your sign is that of gravity's own torque. τ_g holds against it: it "
+    "is positive where a growing q₂ lifts the mass.",
+    "gravity left out": "A level rail takes gravity out of the slide's equation only. Does "
+    "the mass centre's height change with q₂?",
+}
+
+
 def offset_answers(height, reach, turned):
     """M, V and τ_g for a mass centre at this height and reach from the joint, with their slips.
 
     `turned` is the height and the reach along the other axis of frame 2.
     """
 
-    def terms(height, reach):
-        M12 = m2 * reach.diff(q2)
-        M = symmetric(m1 + m2, M12, Iyy2 + m2 * l2**2)
-        return M, column(M12.diff(q2) * qd2**2, 0), column(0, m2 * g * height.diff(q2))
+    def coupling(made):
+        return m2 * made.pick({"offset along the wrong axis": turned[1]}, reach).diff(q2)
 
-    (M, V, tau_g), other = terms(height, reach), terms(*turned)
-    axis = "This belongs to an offset along the other axis. Where is the mass centre at q₂ = 0?"
-    M_answer = Expression(
-        M,
-        mistakes=[
-            Mistake("offset along the wrong axis", other[0], axis),
-            Mistake(
-                "coupling's sign",
-                symmetric(M[0, 0], -M[0, 1], M[1, 1]),
-                "M₁₂ has the wrong sign. When the mass centre is above the joint, does a "
-                "positive q̇₂ move it forwards or back?",
-            ),
-            Mistake(
-                "coupling doubled",
-                symmetric(M[0, 0], 2 * M[0, 1], M[1, 1]),
-                "The q̇₁q̇₂ term of q̇ᵀMq̇ is shared between M₁₂ and M₂₁.",
-            ),
-            Mistake(
-                "coupling left out",
-                symmetric(M[0, 0], 0, M[1, 1]),
-                "Add the sliding and swinging velocities before you square: there is a cross term.",
-            ),
-            Mistake(
-                "parallel-axis term left out",
-                symmetric(M[0, 0], M[0, 1], Iyy2),
-                "The mass centre now travels round the joint, which adds to M₂₂.",
-            ),
-            Mistake(
-                "rotation left out",
-                symmetric(M[0, 0], M[0, 1], m2 * l2**2),
-                "Link 2 is not a point mass. It still spins about its own mass centre.",
-            ),
-        ],
-        also=[symmetric(m1 + m2, M[0, 1], Iyy2 + m2 * (height**2 + reach**2))],
+    def mass_matrix(made):
+        share = made.pick({"coupling doubled": 2, "coupling left out": 0}, 1)
+        M12 = made.pick({"coupling's sign": -share}, share) * coupling(made)
+        orbit = m2 * made.pick({"parallel-axis term left out": 0, "length not squared": l2}, l2**2)
+        return symmetric(moving_mass(made), M12, made.pick({"rotation left out": 0}, Iyy2) + orbit)
+
+    def velocity_efforts(made):
+        uncancelled = made.pick({"∂T/∂q left out": 1, "lost half": -1}, 0) * qd1 * qd2
+        speeds = column(made.pick({"speed not squared": qd2}, qd2**2), uncancelled)
+        sign = made.pick({"velocity terms left out": 0, "lost sign": -1}, 1)
+        return sign * coupling(made).diff(q2) * speeds
+
+    def holding(made):
+        gravity = made.pick({"sign of gravity": -g, "gravity left out": 0}, g)
+        U = m2 * gravity * made.pick({"offset along the wrong axis": turned[0]}, height)
+        return column(0, U.diff(q2))
+
+    M, M_slips = slips(mass_matrix, M_HINTS)
+    V, V_slips = slips(velocity_efforts, V_HINTS)
+    tau_g, tau_g_slips = slips(holding, TAU_G_HINTS)
+    unsimplified = symmetric(m1 + m2, M[0, 1], Iyy2 + m2 * (height**2 + reach**2))
+    return (
+        Expression(M, mistakes=M_slips, also=[unsimplified]),
+        Expression(V, mistakes=V_slips),
+        Expression(tau_g, mistakes=tau_g_slips),
     )
-    V_answer = Expression(
-        V,
-        mistakes=[
-            Mistake(
-                "velocity terms left out",
-                column(0, 0),
-                "V vanishes when M is constant. Does any entry of M now change with q₂?",
-            ),
-            Mistake("offset along the wrong axis", other[1], axis),
-            Mistake(
-                "lost sign",
-                -V,
-                "V is what the joints supply. To keep the mass on its circle, the slide must "
-                "pull it towards the joint.",
-            ),
-            Mistake(
-                "∂T/∂q left out",
-                V + column(0, M[0, 1].diff(q2) * qd1 * qd2),
-                "This is Ṁq̇ alone. Take away ∂T/∂q, and watch the second entry.",
-            ),
-            Mistake(
-                "lost half",
-                V - column(0, M[0, 1].diff(q2) * qd1 * qd2),
-                "Look at V₂. The second derivative in the sum has a ½, and comes in twice.",
-            ),
-            Mistake(
-                "speed not squared", V / qd2, "Every term of V is a product of two velocities."
-            ),
-        ],
-    )
-    tau_g_answer = Expression(
-        tau_g,
-        mistakes=[
-            Mistake("offset along the wrong axis", other[2], axis),
-            Mistake(
-                "sign of gravity",
-                -tau_g,
-                "This is gravity's own torque. τ_g holds against it: it is positive where a "
-                "growing q₂ lifts the mass.",
-            ),
-            Mistake(
-                "gravity left out",
-                column(0, 0),
-                "A level rail takes gravity out of the slide's equation only. Does the mass "
-                "centre's height change with q₂?",
-            ),
-        ],
-    )
-    return M_answer, V_answer, tau_g_answer
 
 
 ALONG_Z, ALONG_X = (l2 * sin, l2 * cos), (l2 * cos, -l2 * sin)
@@ -588,19 +585,84 @@ offset_x = Exercise(
 )
 
 N_SCREW, N_GEAR, J_SCREW, J_PINION = 2 * np.pi / 0.02, -90 / 18, 1e-4, 2e-3
-COUPLING, SWING = -2 * 0.3 * np.sin(0.6), -2 * 0.3 * np.cos(0.6) * 3**2
-WEIGHT, INERTIA = 2 * 9.81 * 0.3 * np.cos(0.6), 0.05 + 2 * 0.3**2
-ROTOR = "This is the torque into the coupling. The motor must also speed up its own rotor."
+ROTOR = "The rotor's share is missing. The motor must also speed up its own rotor."
+IN_DEGREES = "Your sine and cosine take q₂ as degrees, but it is in radians. Check the mode."
 ROTOR_SPEED = "The rotor accelerates n times as fast as its joint, sign included."
 
 
-def screw_torque(n=N_SCREW, rotor=J_SCREW, coupling=COUPLING, swing=SWING):
-    return rotor * n * 2 + (6 * 2 + coupling * 4 + swing) / n
+def mass_at_slide(made):
+    n = made.pick({"lost 2π": 1 / 0.02}, N_SCREW)
+    links = made.pick({"link left out": 0, "carried mass left out": 4}, 6)
+    return links + J_SCREW * n ** made.pick({"n for n²": 1}, 2)
 
 
-def pinion_torque(n=N_GEAR, rotor=J_PINION, coupling=COUPLING, weight=WEIGHT):
-    return rotor * n * 4 + (coupling * 2 + INERTIA * 4 + weight) / n
+MASS_FELT_RIGHT, MASS_FELT_SLIPS = slips(
+    mass_at_slide,
+    {
+        "n for n²": "Energy goes with speed squared.",
+        "lost 2π": "The lead is the travel in one turn, and the ratio is in radians per metre.",
+        "link left out": "You have only the screw's share. Add the links.",
+        "carried mass left out": CARRIED,
+    },
+)
 
+
+def bare_efforts(made):
+    """What the arm needs at the slide and at the revolute joint, before any drive is fitted."""
+    angle = made.pick({"calculator in degrees": np.radians(0.6)}, 0.6)
+    M12 = made.pick({"coupling left out": 0}, -2 * 0.3 * np.sin(angle))
+    M22 = 0.05 + made.pick({"parallel-axis term left out": 0}, 2 * 0.3**2)
+    V1 = made.pick({"velocity terms left out": 0}, -2 * 0.3 * np.cos(angle) * 3**2)
+    weight = made.pick({"gravity left out": 0}, 2 * 9.81 * 0.3 * np.cos(angle))
+    return 6 * 2 + M12 * 4 + V1, M12 * 2 + M22 * 4 + weight
+
+
+def motor_torque(made, n, J, acceleration, effort):
+    gearing = {"rotor left out": 0, "load's acceleration for motor's": 1, "rotor's sign lost": -n}
+    torque = J * made.pick(gearing, n) * acceleration + effort / n
+    return torque * n if "wrong port" in made else torque
+
+
+def screw_torque(made):
+    n = made.pick({"lost 2π": 1 / 0.02}, N_SCREW)
+    return motor_torque(made, n, J_SCREW, 2, bare_efforts(made)[0])
+
+
+TAU_SCREW_RIGHT, TAU_SCREW_SLIPS = slips(
+    screw_torque,
+    {
+        "rotor left out": ROTOR,
+        "load's acceleration for motor's": ROTOR_SPEED,
+        "velocity terms left out": "Link 2 is swinging, and its mass tugs at the carriage. "
+        "Include V₁.",
+        "coupling left out": "Joint 2 is accelerating too, and the slide feels that through M₁₂.",
+        "wrong port": "You have a force at the slide, in newtons. Carry it across the screw.",
+        "calculator in degrees": IN_DEGREES,
+        "lost 2π": "The lead is the travel in one turn, and the ratio is in radians per metre.",
+    },
+)
+
+
+def pinion_torque(made):
+    n = made.pick({"lost sign": -N_GEAR}, N_GEAR)
+    return motor_torque(made, n, J_PINION, 4, bare_efforts(made)[1])
+
+
+TAU_PINION_RIGHT, TAU_PINION_SLIPS = slips(
+    pinion_torque,
+    {
+        "lost sign": "An external mesh reverses. Which way must the motor push to lift the link?",
+        "rotor left out": ROTOR,
+        "rotor's sign lost": ROTOR_SPEED,
+        "gravity left out": "This motor also holds link 2 up against its weight.",
+        "coupling left out": "The carriage is accelerating too, and joint 2 feels that through "
+        "M₂₁.",
+        "wrong port": "You have a torque at the joint. Carry it across the gears.",
+        "calculator in degrees": IN_DEGREES,
+        "parallel-axis term left out": "Link 2's mass centre travels round the joint, which adds "
+        "to M₂₂.",
+    },
+)
 
 drives = Exercise(
     "06-drives",
@@ -615,79 +677,17 @@ drives = Exercise(
     ],
     remark="A screw that you could lift with a finger feels heavier than the whole arm.",
     mass_felt=Number(
-        6 + J_SCREW * N_SCREW**2,
+        MASS_FELT_RIGHT,
         "kg",
         mistakes=[
-            Mistake("n for n²", 6 + J_SCREW * N_SCREW, "Energy goes with speed squared."),
-            Mistake(
-                "lost 2π",
-                6 + J_SCREW / 0.02**2,
-                "The lead is the travel in one turn, and the ratio is in radians per metre.",
-            ),
+            *MASS_FELT_SLIPS,
             Mistake(
                 "divide for times",
                 6 + J_SCREW / N_SCREW**2,
                 "The screw has vanished from your sum. It is on the fast side of the coupling.",
             ),
-            Mistake(
-                "link left out", J_SCREW * N_SCREW**2, "This is the screw's share. Add the links."
-            ),
-            Mistake("carried mass left out", 4 + J_SCREW * N_SCREW**2, CARRIED),
         ],
     ),
-    tau_screw=Number(
-        screw_torque(),
-        "N*m",
-        mistakes=[
-            Mistake("rotor left out", screw_torque(rotor=0), ROTOR),
-            Mistake(
-                "load's acceleration for motor's",
-                screw_torque(rotor=J_SCREW / N_SCREW),
-                ROTOR_SPEED,
-            ),
-            Mistake(
-                "velocity terms left out",
-                screw_torque(swing=0),
-                "Link 2 is swinging, and its mass tugs at the carriage. Include V₁.",
-            ),
-            Mistake(
-                "coupling left out",
-                screw_torque(coupling=0),
-                "Joint 2 is accelerating too, and the slide feels that through M₁₂.",
-            ),
-            Mistake(
-                "wrong port",
-                screw_torque() * N_SCREW,
-                "This is a force at the slide, in newtons. Carry it across the screw.",
-            ),
-        ],
-    ),
-    tau_pinion=Number(
-        pinion_torque(),
-        "N*m",
-        mistakes=[
-            Mistake(
-                "lost sign",
-                pinion_torque(n=-N_GEAR),
-                "An external mesh reverses. Which way must the motor push to lift the link?",
-            ),
-            Mistake("rotor left out", pinion_torque(rotor=0), ROTOR),
-            Mistake("rotor's sign lost", pinion_torque(rotor=-J_PINION), ROTOR_SPEED),
-            Mistake(
-                "gravity left out",
-                pinion_torque(weight=0),
-                "This motor also holds link 2 up against its weight.",
-            ),
-            Mistake(
-                "coupling left out",
-                pinion_torque(coupling=0),
-                "The carriage is accelerating too, and joint 2 feels that through M₂₁.",
-            ),
-            Mistake(
-                "wrong port",
-                pinion_torque() * N_GEAR,
-                "This is a torque at the joint. Carry it across the gears.",
-            ),
-        ],
-    ),
+    tau_screw=Number(TAU_SCREW_RIGHT, "N*m", mistakes=TAU_SCREW_SLIPS),
+    tau_pinion=Number(TAU_PINION_RIGHT, "N*m", mistakes=TAU_PINION_SLIPS),
 )

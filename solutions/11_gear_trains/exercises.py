@@ -12,9 +12,50 @@ Ns, Np, Nr = sp.symbols("N_s N_p N_r", positive=True)
 N_LAY, N_IDLER, N_OUT = 56 / 16, 56 / 16 * 33 / 18, 56 / 16 * 45 / 18
 
 
-def compound_inertia(lay=N_LAY, idler=N_IDLER, out=N_OUT, power=2, motor=2e-4):
-    return motor + 3e-3 / lay**power + 2e-3 / idler**power + 0.04 / out**power
+def compound_ratio(made):
+    size = made.pick({"layshaft taken for an idler": 45 / 16, "stage left out": -N_IDLER}, N_OUT)
+    n = made.pick({"lost sign": size}, -size)
+    return 1 / n if "ratio upside down" in made else n
 
+
+N_TRAIN_RIGHT, N_TRAIN_SLIPS = slips(
+    compound_ratio,
+    {
+        "lost sign": "Count the external meshes. Each one reverses.",
+        "ratio upside down": "n is the motor's speed over the output's, and the motor is the "
+        "faster.",
+        "layshaft taken for an idler": "The layshaft is driven by 56 teeth and drives with 18. "
+        "They do not cancel.",
+        "stage left out": "Your ratio reaches only the idler. There is one more mesh.",
+    },
+)
+
+
+def compound_inertia(made):
+    others = {
+        "whole ratio for every body": [N_OUT] * 3,
+        "one stage for every body": [N_LAY, 33 / 18, 45 / 33],
+    }
+    ratios = np.array(made.pick(others, [N_LAY, N_IDLER, N_OUT]))
+    shafts = [3e-3, made.pick({"idler left out": 0}, 2e-3), 0.04]
+    return made.pick({"rotor left out": 0}, 2e-4) + sum(
+        shafts / ratios ** made.pick({"n for n²": 1}, 2)
+    )
+
+
+J_TRAIN_RIGHT, J_TRAIN_SLIPS = slips(
+    compound_inertia,
+    {
+        "n for n²": "Energy goes with speed squared.",
+        "idler left out": "The idler does not change the ratio, but it spins, and so it holds "
+        "energy.",
+        "whole ratio for every body": "Each shaft crosses only the meshes between itself and the "
+        "motor.",
+        "one stage for every body": "You carried each shaft across one mesh. Carry it all the way "
+        "to the motor.",
+        "rotor left out": "The motor has to turn its own shaft as well.",
+    },
+)
 
 compound = Exercise(
     "11-compound",
@@ -28,50 +69,8 @@ compound = Exercise(
         "Its ratio is +6. With 1 kg·m² on each of its three shafts, the motor feels 1.139 kg·m².",
     ],
     remark="The idler's teeth cancel from the ratio, but not from the inertia.",
-    n_train=Number(
-        -N_OUT,
-        mistakes=[
-            Mistake("lost sign", N_OUT, "Count the external meshes. Each one reverses."),
-            Mistake(
-                "ratio upside down",
-                -1 / N_OUT,
-                "n is the motor's speed over the output's, and the motor is the faster.",
-            ),
-            Mistake(
-                "layshaft taken for an idler",
-                -45 / 16,
-                "The layshaft is driven by 56 teeth and drives with 18. They do not cancel.",
-            ),
-            Mistake("stage left out", N_IDLER, "This reaches the idler. There is one more mesh."),
-        ],
-    ),
-    J_train=Number(
-        compound_inertia(),
-        "kg*m**2",
-        mistakes=[
-            Mistake("n for n²", compound_inertia(power=1), "Energy goes with speed squared."),
-            Mistake(
-                "idler left out",
-                compound_inertia(idler=np.inf),
-                "The idler does not change the ratio, but it spins, and so it holds energy.",
-            ),
-            Mistake(
-                "whole ratio for every body",
-                compound_inertia(N_OUT, N_OUT),
-                "Each shaft crosses only the meshes between itself and the motor.",
-            ),
-            Mistake(
-                "one stage for every body",
-                compound_inertia(idler=33 / 18, out=45 / 33),
-                "You carried each shaft across one mesh. Carry it all the way to the motor.",
-            ),
-            Mistake(
-                "rotor left out",
-                compound_inertia(motor=0),
-                "The motor has to turn its own shaft as well.",
-            ),
-        ],
-    ),
+    n_train=Number(N_TRAIN_RIGHT, mistakes=N_TRAIN_SLIPS),
+    J_train=Number(J_TRAIN_RIGHT, "kg*m**2", mistakes=J_TRAIN_SLIPS),
 )
 
 AXLE_MOVES = "This holds only while the planet's axle stands still. Take ω_c from every speed."
@@ -145,6 +144,28 @@ willis = Exercise(
     ),
 )
 
+
+def low_gear(made):
+    teeth = np.array([69 / 21, 69 / 15]) ** made.pick({"sun and ring swapped": -1}, 1)
+    stages = made.pick({"carrier's motion left out": 0}, 1) + teeth
+    n = stages.sum() if "ratios added" in made else stages.prod()
+    return 1 / n if "ratio upside down" in made else n
+
+
+N_LOW_RIGHT, N_LOW_SLIPS = slips(
+    low_gear,
+    {
+        "carrier's motion left out": "N_r/N_s is the size of the ratio with the carrier held. "
+        "Here the ring is held.",
+        "ratios added": "The second stage slows what the first has slowed already: ratios "
+        "multiply.",
+        "ratio upside down": "n is the motor's speed over the chuck's, and the motor is the "
+        "faster.",
+        "sun and ring swapped": "This holds the suns and drives the rings. Here the rings are "
+        "held.",
+    },
+)
+
 held = Exercise(
     "11-held",
     nudge=[
@@ -157,31 +178,7 @@ held = Exercise(
         "in a row give +16.",
     ],
     remark="Two members joined lock the whole stage, which then turns as one piece.",
-    n_low=Number(
-        (1 + 69 / 21) * (1 + 69 / 15),
-        mistakes=[
-            Mistake(
-                "carrier's motion left out",
-                69 / 21 * 69 / 15,
-                "N_r/N_s is the size of the ratio with the carrier held. Here the ring is held.",
-            ),
-            Mistake(
-                "ratios added",
-                (1 + 69 / 21) + (1 + 69 / 15),
-                "The second stage slows what the first has slowed already: ratios multiply.",
-            ),
-            Mistake(
-                "ratio upside down",
-                21 / 90 * 15 / 84,
-                "n is the motor's speed over the chuck's, and the motor is the faster.",
-            ),
-            Mistake(
-                "sun and ring swapped",
-                (1 + 21 / 69) * (1 + 15 / 69),
-                "This holds the suns and drives the rings. Here the rings are held.",
-            ),
-        ],
-    ),
+    n_low=Number(N_LOW_RIGHT, mistakes=N_LOW_SLIPS),
     n_high=Number(
         1 + 69 / 21,
         mistakes=[
@@ -201,9 +198,49 @@ held = Exercise(
 
 SUN_RPM = (108 * 2000 - 78 * 1500) / 30
 TAU_SUN, TAU_RING = -120 * 30 / 108, -120 * 78 / 108
-INWARD = "This is what the shaft receives from the gears. The torque into the gears opposes it."
+INWARD = "Your sign is for what the shaft receives. The torque into the gears opposes it."
 SWAPPED = "The planet pushes equally on sun and ring. Which of them has the longer lever arm?"
 HALVED = "The planet shares out its force equally, but the sun and the ring differ in radius."
+
+
+def sun_torque(made):
+    shares = {
+        "sun and ring swapped": 78 / 108,
+        "torque halved": 1 / 2,
+        "all power through one port": 2000 / SUN_RPM,
+        "carrier's motion left out": 30 / 78,
+    }
+    return made.pick({"delivered for inward effort": 120}, -120) * made.pick(shares, 30 / 108)
+
+
+TAU_SUN_RIGHT, TAU_SUN_SLIPS = slips(
+    sun_torque,
+    {
+        "delivered for inward effort": INWARD,
+        "sun and ring swapped": SWAPPED,
+        "torque halved": HALVED,
+        "all power through one port": "This sends all the engine's power to the sun, but the ring "
+        "is turning too.",
+        "carrier's motion left out": "N_s/N_r compares the sun with the ring. The torque you know "
+        "is the carrier's.",
+    },
+)
+
+
+def ring_torque(made):
+    shares = {"sun and ring swapped": 30 / 108, "all power through one port": 2000 / 1500}
+    return made.pick({"delivered for inward effort": 120}, -120) * made.pick(shares, 78 / 108)
+
+
+TAU_RING_RIGHT, TAU_RING_SLIPS = slips(
+    ring_torque,
+    {
+        "delivered for inward effort": INWARD,
+        "sun and ring swapped": SWAPPED,
+        "all power through one port": "This sends all the engine's power to the ring, but the sun "
+        "is turning too.",
+    },
+)
 
 split = Exercise(
     "11-split",
@@ -217,38 +254,8 @@ split = Exercise(
         "at +3300 rpm.",
     ],
     remark="The teeth fix how the torque divides. The speeds decide how the power does.",
-    tau_sun=Number(
-        TAU_SUN,
-        "N*m",
-        mistakes=[
-            Mistake("delivered for inward effort", -TAU_SUN, INWARD),
-            Mistake("sun and ring swapped", TAU_RING, SWAPPED),
-            Mistake("torque halved", -60, HALVED),
-            Mistake(
-                "all power through one port",
-                -120 * 2000 / SUN_RPM,
-                "This sends all the engine's power to the sun, but the ring is turning too.",
-            ),
-            Mistake(
-                "carrier's motion left out",
-                -120 * 30 / 78,
-                "N_s/N_r compares the sun with the ring. The torque you know is the carrier's.",
-            ),
-        ],
-    ),
-    tau_ring=Number(
-        TAU_RING,
-        "N*m",
-        mistakes=[
-            Mistake("delivered for inward effort", -TAU_RING, INWARD),
-            Mistake("sun and ring swapped", TAU_SUN, SWAPPED),
-            Mistake(
-                "all power through one port",
-                -120 * 2000 / 1500,
-                "This sends all the engine's power to the ring, but the sun is turning too.",
-            ),
-        ],
-    ),
+    tau_sun=Number(TAU_SUN_RIGHT, "N*m", mistakes=TAU_SUN_SLIPS),
+    tau_ring=Number(TAU_RING_RIGHT, "N*m", mistakes=TAU_RING_SLIPS),
     generator_share=Number(
         -TAU_SUN * SUN_RPM / (120 * 2000),
         mistakes=[
@@ -369,21 +376,6 @@ ice = Exercise(
 )
 
 
-def reduce_train(A, inertias, free, sign=-1, in_order=True, weigh=lambda G, M: G.T @ M @ G):
-    """The reference, with a switch for each slip."""
-    rest = [i for i in range(len(inertias)) if i not in free]
-    G = np.zeros((len(inertias), len(free)))
-    G[free] = np.eye(len(free))
-    G[rest] = sign * np.linalg.lstsq(A[:, rest], A[:, free], rcond=None)[0]
-    if not in_order:
-        G = G[free + rest]
-    return G, weigh(G, np.diag(inertias))
-
-
-def slip(**switches):
-    return lambda A, inertias, free: reduce_train(A, inertias, free, **switches)
-
-
 def train(rows, inertias, free):
     return np.array(rows, dtype=float), np.array(inertias), free
 
@@ -393,6 +385,37 @@ def planets(sun, planet, count):
     ring, own = sun + 2 * planet, planet * np.eye(count)
     return [[sun, 0, -sun - planet, *p] for p in own] + [[0, ring, planet - ring, *-p] for p in own]
 
+
+def train_reduction(made):
+    def reduce_train(A, inertias, free):
+        free = made.pick({"coordinates out of order": sorted(free)}, free)
+        rest = [i for i in range(len(inertias)) if i not in free]
+        G = np.zeros((len(inertias), len(free)))
+        G[free] = np.eye(len(free))
+        G[rest] = (
+            made.pick({"lost sign": 1}, -1) * np.linalg.lstsq(A[:, rest], A[:, free], rcond=None)[0]
+        )
+        G = made.pick({"rows out of order": G[free + rest]}, G)
+        M_y = made.pick({"inertia left out": G.T @ G}, G.T @ np.diag(inertias) @ G)
+        return G, made.pick({"coupling left out": np.diag(np.diag(M_y))}, M_y)
+
+    return reduce_train
+
+
+REDUCE_TRAIN_RIGHT, REDUCE_TRAIN_SLIPS = slips(
+    train_reduction,
+    {
+        "lost sign": "A G should be zero, and yours is not. Mind the sign when you move a term "
+        "across.",
+        "rows out of order": "You stacked the free shafts on top. Row i of G must belong to shaft "
+        "i.",
+        "coordinates out of order": "`free` need not be in rising order. Column j of G belongs to "
+        "shaft `free[j]`.",
+        "coupling left out": "A shaft that moves with two coordinates couples them. Keep the "
+        "whole of GᵀMG.",
+        "inertia left out": "This gives every shaft an inertia of 1. M belongs between Gᵀ and G.",
+    },
+)
 
 reduction = Exercise(
     "11-reduce",
@@ -409,7 +432,7 @@ reduction = Exercise(
     ],
     remark="Those few lines reduce any train that has constant ratios.",
     reduce_train=Function(
-        reduce_train,
+        REDUCE_TRAIN_RIGHT,
         inputs=[
             train([[12, 48]], [0.5, 8.0], [0]),
             train([[-2, 1, 1]], [0.4, 1.1, 1.3], [1, 2]),
@@ -423,34 +446,10 @@ reduction = Exercise(
         returns=["G", "M_y"],
         absolute=1e-9,
         forbid=[drives.Train],
-        mistakes=[
-            Mistake(
-                "lost sign",
-                slip(sign=1),
-                "A G should be zero, and yours is not. Mind the sign when you move a term across.",
-            ),
-            Mistake(
-                "rows out of order",
-                slip(in_order=False),
-                "You stacked the free shafts on top. Row i of G must belong to shaft i.",
-            ),
-            Mistake(
-                "coordinates out of order",
-                lambda A, inertias, free: reduce_train(A, inertias, sorted(free)),
-                "`free` need not be in rising order. Column j of G belongs to shaft `free[j]`.",
-            ),
-            Mistake(
-                "coupling left out",
-                slip(weigh=lambda G, M: np.diag(np.diag(G.T @ M @ G))),
-                "A shaft that moves with two coordinates couples them. Keep the whole of GᵀMG.",
-            ),
-            Mistake(
-                "inertia left out",
-                slip(weigh=lambda G, M: G.T @ G),
-                "This gives every shaft an inertia of 1. M belongs between Gᵀ and G.",
-            ),
+        mistakes=REDUCE_TRAIN_SLIPS,
+        also=[
+            lambda A, inertias, free: [x.tolist() for x in REDUCE_TRAIN_RIGHT(A, inertias, free)]
         ],
-        also=[lambda A, inertias, free: [x.tolist() for x in reduce_train(A, inertias, free)]],
     ),
 )
 
@@ -501,15 +500,50 @@ planet_inertia = Exercise(
 )
 
 
-def stiffness(twist):
-    return 300 * np.outer(twist, twist)
+def stiffness(made):
+    n = made.pick({"ratio upside down": -1 / 6, "spring not reflected": 1}, -6)
+    twist = [1, made.pick({"lost sign": n}, -n)]
+    K = 300 * np.outer(twist, twist)
+    return np.diag(np.diag(K)) if "coupling left out" in made else K
 
 
-def frequency(far_side, k=300):
-    return np.sqrt(k * (1 / 0.02 + 1 / far_side))
+K_Y_RIGHT, K_Y_SLIPS = slips(
+    stiffness,
+    {
+        "lost sign": "With n negative, turning motor and load the same way winds the spring from "
+        "both ends. Check the sign off the diagonal.",
+        "ratio upside down": "The hub is on the fast side of the gearbox: it turns further than "
+        "the load.",
+        "spring not reflected": "The spring ends at the hub, and the hub's angle is not the "
+        "load's.",
+        "coupling left out": "This ties each body to the ground. The square of the twist has a "
+        "cross term.",
+    },
+)
 
 
-FAR_SIDE = 0.004 + 1.5 / 6**2
+def ringing(made):
+    load = 1.5 / made.pick({"load not reflected": 1, "n for n²": 6, "load left out": np.inf}, 6**2)
+    far = load + (0 if "hub left out" in made and load else 0.004)
+    others = {"motor held": 1 / far, "load held": 1 / 0.02, "inertias added": 1 / (0.02 + far)}
+    omega = np.sqrt(300 * made.pick(others, 1 / 0.02 + 1 / far))
+    return omega / made.pick({"hertz for rad/s": 2 * np.pi}, 1)
+
+
+OMEGA_RINGING_RIGHT, OMEGA_RINGING_SLIPS = slips(
+    ringing,
+    {
+        "motor held": "Your motor is clamped. Here both ends swing.",
+        "inertias added": "Inertias add when they move together. In this mode they swing against "
+        "each other.",
+        "load not reflected": "The spring feels the load through the gearbox.",
+        "n for n²": "Energy goes with speed squared.",
+        "hub left out": "The hub swings with the load.",
+        "load left out": "The gearbox is rigid, so the hub cannot swing without the load.",
+        "load held": "Your load is clamped. Here both ends swing.",
+        "hertz for rad/s": "Your frequency is in hertz.",
+    },
+)
 
 elastic = Exercise(
     "11-elastic",
@@ -523,65 +557,6 @@ elastic = Exercise(
         "train, the hub and the load together feel like 0.0457 kg·m² at the hub.",
     ],
     remark="On the fast side, a spring counts n² times over at the load.",
-    K_y=Array(
-        stiffness([1, 6]),
-        "N*m/rad",
-        mistakes=[
-            Mistake(
-                "lost sign",
-                stiffness([1, -6]),
-                "With n negative, turning motor and load the same way winds the spring from both "
-                "ends. Check the sign off the diagonal.",
-            ),
-            Mistake(
-                "ratio upside down",
-                stiffness([1, 1 / 6]),
-                "The hub is on the fast side of the gearbox: it turns further than the load.",
-            ),
-            Mistake(
-                "spring not reflected",
-                stiffness([1, -1]),
-                "The spring ends at the hub, and the hub's angle is not the load's.",
-            ),
-            Mistake(
-                "coupling left out",
-                np.diag([300, 300 * 36]),
-                "This ties each body to the ground. The square of the twist has a cross term.",
-            ),
-        ],
-    ),
-    omega_ringing=Number(
-        frequency(FAR_SIDE),
-        "rad/s",
-        mistakes=[
-            Mistake(
-                "motor held",
-                np.sqrt(300 / FAR_SIDE),
-                "This is the frequency with the motor clamped. Here both ends swing.",
-            ),
-            Mistake(
-                "inertias added",
-                np.sqrt(300 / (0.02 + FAR_SIDE)),
-                "Inertias add when they move together. In this mode they swing against each other.",
-            ),
-            Mistake(
-                "load not reflected",
-                frequency(1.504),
-                "The spring feels the load through the gearbox.",
-            ),
-            Mistake("n for n²", frequency(0.004 + 1.5 / 6), "Energy goes with speed squared."),
-            Mistake("hub left out", frequency(1.5 / 36), "The hub swings with the load."),
-            Mistake(
-                "load left out",
-                frequency(0.004),
-                "The gearbox is rigid, so the hub cannot swing without the load.",
-            ),
-            Mistake(
-                "load held",
-                np.sqrt(300 / 0.02),
-                "This is the frequency with the load clamped. Here both ends swing.",
-            ),
-            Mistake("hertz for rad/s", frequency(FAR_SIDE) / (2 * np.pi), "This is in hertz."),
-        ],
-    ),
+    K_y=Array(K_Y_RIGHT, "N*m/rad", mistakes=K_Y_SLIPS),
+    omega_ringing=Number(OMEGA_RINGING_RIGHT, "rad/s", mistakes=OMEGA_RINGING_SLIPS),
 )

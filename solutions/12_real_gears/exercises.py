@@ -1,19 +1,55 @@
 """The exercises of lesson 12: right answers, known mistakes and hints."""
 
-from functools import partial
 from math import pi, radians, sqrt
 
 import sympy as sp
 
 from cogwork import drives
-from cogwork.checks import Choice, Exercise, Expression, Function, Mistake, Number
+from cogwork.checks import Choice, Exercise, Expression, Function, Mistake, Number, slips
 
 n = sp.symbols("n", real=True)
 alpha, mu, Jm, JL, k = sp.symbols("alpha mu J_m J_L k", positive=True)
 
-NO_LOSS = "This is the ideal gearbox's answer. Some of the power turns to heat on the way."
-HOLDING_SIGN = (
-    "The size is right. Going up or down, the motor pushes against the weight, and n is negative."
+NO_LOSS = "Your gearbox loses nothing. Some of the power turns to heat on the way."
+HOLDING_SIGN = "Going up or down, the motor pushes against the weight, and n is negative."
+
+
+def raising(made):
+    eta = made.pick({"losses left out": 1, "wrong efficiency": 0.7}, 0.8)
+    return (
+        240 / made.pick({"lost sign": 30}, -30) * made.pick({"gears that gain power": eta}, 1 / eta)
+    )
+
+
+TAU_RAISE_RIGHT, TAU_RAISE_SLIPS = slips(
+    raising,
+    {
+        "lost sign": HOLDING_SIGN,
+        "losses left out": NO_LOSS,
+        "gears that gain power": "By this answer, friction makes lifting easier. The motor pays "
+        "for the heat too.",
+        "wrong efficiency": "In raising, the motor's side drives.",
+    },
+)
+
+
+def lowering(made):
+    eta = made.pick({"losses left out": 1, "wrong efficiency": 0.8}, 0.7)
+    factor = made.pick({"motor always drives": 1 / 0.8, "gears that gain power": 1 / eta}, eta)
+    return 240 / made.pick({"lost sign": 30}, -30) * factor
+
+
+TAU_LOWER_RIGHT, TAU_LOWER_SLIPS = slips(
+    lowering,
+    {
+        "lost sign": HOLDING_SIGN,
+        "losses left out": NO_LOSS,
+        "gears that gain power": "The motor would receive more power than the falling weight "
+        "gives up.",
+        "motor always drives": "You use the law for raising. On the way down, the weight supplies "
+        "the power.",
+        "wrong efficiency": "In lowering, the load's side drives.",
+    },
 )
 
 up_and_down = Exercise(
@@ -28,58 +64,47 @@ up_and_down = Exercise(
         "takes 20 N·m, and lowering takes 4 N·m.",
     ],
     remark="One sign for both: on the way down the motor is a brake, and friction helps it.",
-    tau_raise=Number(
-        240 / -30 / 0.8,
-        "N*m",
-        mistakes=[
-            Mistake("lost sign", 240 / 30 / 0.8, HOLDING_SIGN),
-            Mistake("losses left out", 240 / -30, NO_LOSS),
-            Mistake(
-                "gears that gain power",
-                240 / -30 * 0.8,
-                "By this answer, friction makes lifting easier. The motor pays for the heat too.",
-            ),
-            Mistake("wrong efficiency", 240 / -30 / 0.7, "In raising, the motor's side drives."),
-        ],
-    ),
-    tau_lower=Number(
-        240 / -30 * 0.7,
-        "N*m",
-        mistakes=[
-            Mistake("lost sign", 240 / 30 * 0.7, HOLDING_SIGN),
-            Mistake("losses left out", 240 / -30, NO_LOSS),
-            Mistake(
-                "gears that gain power",
-                240 / -30 / 0.7,
-                "The motor would receive more power than the falling weight gives up.",
-            ),
-            Mistake(
-                "motor always drives",
-                240 / -30 / 0.8,
-                "This is the torque for raising. On the way down, the weight supplies the power.",
-            ),
-            Mistake("wrong efficiency", 240 / -30 * 0.8, "In lowering, the load's side drives."),
-        ],
-    ),
+    tau_raise=Number(TAU_RAISE_RIGHT, "N*m", mistakes=TAU_RAISE_SLIPS),
+    tau_lower=Number(TAU_LOWER_RIGHT, "N*m", mistakes=TAU_LOWER_SLIPS),
 )
 
 
-def input_torque(delivered, omega2, n, eta_f, eta_b, slip=None):
-    forward = {
-        "speed": omega2 > 0,
-        "torque": delivered > 0,
-        "always": True,
-        "swapped": delivered * omega2 < 0,
-        "motor's speed": delivered * omega2 * n > 0,
-    }.get(slip, delivered * omega2 > 0)
-    backward = 1 / eta_b if slip == "divide" else eta_b
-    return delivered / (abs(n) if slip == "size" else n) * (1 / eta_f if forward else backward)
+def gearbox_law(made):
+    def input_torque(delivered, omega2, n, eta_f, eta_b):
+        tests = {
+            "direction from speed": omega2,
+            "direction from torque": delivered,
+            "motor always drives": 1,
+            "wrong port": delivered * omega2 * n,
+        }
+        power = made.pick(tests, delivered * omega2)
+        forward = power < 0 if "delivered for inward effort" in made else power > 0
+        eta = made.pick({"wrong efficiency": eta_f}, eta_b)
+        factor = 1 / eta_f if forward else made.pick({"gears that gain power": 1 / eta}, eta)
+        return delivered / made.pick({"lost sign": abs(n)}, n) * factor
+
+    return input_torque
 
 
-def slips(reference, *rows):
-    """The mistakes that `reference` makes when told to, from rows of name, switch and hint."""
-    return [Mistake(name, partial(reference, slip=slip), hint) for name, slip, hint in rows]
-
+INPUT_TORQUE_RIGHT, INPUT_TORQUE_SLIPS = slips(
+    gearbox_law,
+    {
+        "direction from speed": "You look only at the speed. A motor can drive its load in either "
+        "direction.",
+        "direction from torque": "You look only at the torque. A hoist's has the same sign going "
+        "up and going down.",
+        "motor always drives": "You never use `eta_b`. When the load gives power up, it is the "
+        "one that drives.",
+        "delivered for inward effort": "Your two cases are exchanged. `delivered` is the torque "
+        "on the load, −τ₂.",
+        "wrong port": "Your choice of case changes with the sign of n. Take the torque and the "
+        "speed from the same shaft.",
+        "gears that gain power": "When the load drives, your motor receives more power than the "
+        "load gives up.",
+        "lost sign": "Friction changes the torque's size. The sign of n still counts.",
+        "wrong efficiency": "When the load drives, you still use the forward efficiency.",
+    },
+)
 
 who_drives = Exercise(
     "12-who-drives",
@@ -93,7 +118,7 @@ who_drives = Exercise(
     ],
     remark="The sign of the power decides, and neither the torque's nor the speed's alone.",
     input_torque=Function(
-        input_torque,
+        INPUT_TORQUE_RIGHT,
         inputs=[
             (60.0, 2.0, 12.0, 0.9, 0.85),
             (60.0, -2.0, -12.0, 0.9, 0.85),
@@ -110,77 +135,61 @@ who_drives = Exercise(
         ],
         forbid=[drives],
         unit="N*m",
-        mistakes=slips(
-            input_torque,
-            (
-                "direction from speed",
-                "speed",
-                "You look only at the speed. A motor can drive its load in either direction.",
-            ),
-            (
-                "direction from torque",
-                "torque",
-                "You look only at the torque. A hoist's has the same sign going up and going down.",
-            ),
-            (
-                "motor always drives",
-                "always",
-                "You never use `eta_b`. When the load gives power up, it is the one that drives.",
-            ),
-            (
-                "delivered for inward effort",
-                "swapped",
-                "Your two cases are exchanged. `delivered` is the torque on the load, −τ₂.",
-            ),
-            (
-                "wrong port",
-                "motor's speed",
-                "Your choice of case changes with the sign of n. Take the torque and the speed "
-                "from the same shaft.",
-            ),
-            (
-                "gears that gain power",
-                "divide",
-                "When the load drives, your motor receives more power than the load gives up.",
-            ),
-            (
-                "lost sign",
-                "size",
-                "Friction changes the torque's size. The sign of n still counts.",
-            ),
-        ),
+        mistakes=INPUT_TORQUE_SLIPS,
         also=[lambda d, w, n, f, b: (max if w > 0 else min)(d / f, d * b) / n],
     ),
 )
 
-J_ROTOR = 0.004 * 20**2
+
+ROTOR_FIRST = "Not all of the motor's torque enters the gearbox. The rotor takes its share first."
+ROTOR_SCALED = "The efficiency acts on τ₁ = τₘ − Jₘθ̈₁, so it scales the rotor's term too."
 
 
-def drum_acceleration(torque, factor, rotor=J_ROTOR):
+def drum_acceleration(made, torque, factor):
     """The second hoist, when the drum receives `factor` times the ideal gear's torque."""
-    return (factor * 20 * torque - 100) / (3 + factor * rotor)
+    factor = made.pick({"losses left out": 1}, factor)
+    rotor = made.pick({"rotor left out": 0}, 0.004) * 20 ** made.pick({"n for n²": 1}, 2)
+    inertia = 3 + made.pick({"ideal inertia with losses": 1}, factor) * rotor
+    return (factor * 20 * torque - 100) / inertia * made.pick({"wrong port": 20}, 1)
 
 
-def hoist_slips(torque, factor):
-    return [
-        Mistake("losses left out", drum_acceleration(torque, 1), NO_LOSS),
-        Mistake(
-            "rotor left out",
-            drum_acceleration(torque, factor, rotor=0),
-            "Not all of the motor's torque enters the gearbox. The rotor takes its share first.",
-        ),
-        Mistake(
-            "ideal inertia with losses",
-            (factor * 20 * torque - 100) / (3 + J_ROTOR),
-            "The efficiency acts on τ₁ = τₘ − Jₘθ̈₁, so it scales the rotor's term too.",
-        ),
-        Mistake(
-            "wrong port",
-            20 * drum_acceleration(torque, factor),
-            "This is the motor's acceleration. The drum is across the gearbox from it.",
-        ),
-    ]
+def rising(made):
+    return drum_acceleration(made, 9, made.pick({"wrong efficiency": 1 / 0.6}, 0.75))
 
+
+QDD_STRONG_RIGHT, QDD_STRONG_SLIPS = slips(
+    rising,
+    {
+        "wrong efficiency": "You used the law for a load that drives, but found that the weight "
+        "rises.",
+        "losses left out": NO_LOSS,
+        "rotor left out": ROTOR_FIRST,
+        "ideal inertia with losses": ROTOR_SCALED,
+        "n for n²": "The rotor's inertia crosses the gearbox with the square of the ratio.",
+        "wrong port": "You have the motor's acceleration. The drum is across the gearbox from it.",
+    },
+)
+
+
+def falling(made):
+    factor = made.pick({"motor always drives": 0.75, "gears that gain power": 0.6}, 1 / 0.6)
+    return drum_acceleration(made, 2, factor)
+
+
+QDD_WEAK_RIGHT, QDD_WEAK_SLIPS = slips(
+    falling,
+    {
+        "motor always drives": "You used the law for a motor that drives, but found that the "
+        "weight falls.",
+        "gears that gain power": "Your weight falls faster than with no friction. It is the "
+        "motor's side that receives only the fraction `eta_b`.",
+        "losses left out": NO_LOSS,
+        "rotor left out": ROTOR_FIRST,
+        "ideal inertia with losses": ROTOR_SCALED,
+        "n for n²": "The rotor's inertia crosses the gearbox with the square of the ratio.",
+        "wrong port": "You have the motor's acceleration. The drum is across the gearbox from it.",
+    },
+)
 
 let_go = Exercise(
     "12-let-go",
@@ -196,36 +205,8 @@ let_go = Exercise(
         "agrees.",
     ],
     remark="With losses, even the inertia that the drive seems to have depends on who drives.",
-    qdd_strong=Number(
-        drum_acceleration(9, 0.75),
-        "rad/s**2",
-        mistakes=[
-            *hoist_slips(9, 0.75),
-            Mistake(
-                "wrong efficiency",
-                drum_acceleration(9, 1 / 0.6),
-                "You used the law for a load that drives, but found that the weight rises.",
-            ),
-        ],
-    ),
-    qdd_weak=Number(
-        drum_acceleration(2, 1 / 0.6),
-        "rad/s**2",
-        mistakes=[
-            *hoist_slips(2, 1 / 0.6),
-            Mistake(
-                "motor always drives",
-                drum_acceleration(2, 0.75),
-                "You used the law for a motor that drives, but found that the weight falls.",
-            ),
-            Mistake(
-                "gears that gain power",
-                drum_acceleration(2, 0.6),
-                "Your weight falls faster than with no friction. It is the motor's side that "
-                "receives only the fraction `eta_b`.",
-            ),
-        ],
-    ),
+    qdd_strong=Number(QDD_STRONG_RIGHT, "rad/s**2", mistakes=QDD_STRONG_SLIPS),
+    qdd_weak=Number(QDD_WEAK_RIGHT, "rad/s**2", mistakes=QDD_WEAK_SLIPS),
     in_between=Choice(
         "b",
         "abc",
@@ -246,6 +227,23 @@ let_go = Exercise(
 
 SLOPE = sp.tan(alpha)
 
+
+def backward_efficiency(made):
+    upward = made.pick({"friction half reversed": -mu}, mu)
+    eta = (SLOPE - mu) / (1 + upward * SLOPE) / made.pick({"force for work": 1}, SLOPE)
+    return 1 / eta if "gears that gain power" in made else eta
+
+
+ETA_BACK_RIGHT, ETA_BACK_SLIPS = slips(
+    backward_efficiency,
+    {
+        "gears that gain power": "Input and output have changed places: the load drives.",
+        "friction half reversed": "The friction appears in both balances of force. Reverse it in "
+        "both.",
+        "force for work": "You have a ratio of forces. The two move through different distances.",
+    },
+)
+
 screw = Exercise(
     "12-screw",
     nudge=[
@@ -259,28 +257,14 @@ screw = Exercise(
     ],
     remark="A shallow thread with enough friction cannot be driven backwards by any load.",
     eta_back=Expression(
-        (SLOPE - mu) / (SLOPE * (1 + mu * SLOPE)),
+        ETA_BACK_RIGHT,
         ranges={alpha: (0.3, 0.7), mu: (0.05, 0.25)},
         mistakes=[
+            *ETA_BACK_SLIPS,
             Mistake(
                 "wrong efficiency",
                 SLOPE * (1 - mu * SLOPE) / (SLOPE + mu),
                 "This is the way up. On the way down, the friction points up the ramp.",
-            ),
-            Mistake(
-                "gears that gain power",
-                SLOPE * (1 + mu * SLOPE) / (SLOPE - mu),
-                "This is more than 1. Input and output have changed places: the load drives.",
-            ),
-            Mistake(
-                "friction half reversed",
-                (SLOPE - mu) / (SLOPE * (1 - mu * SLOPE)),
-                "The friction appears in both balances of force. Reverse it in both.",
-            ),
-            Mistake(
-                "force for work",
-                (SLOPE - mu) / (1 + mu * SLOPE),
-                "This is a ratio of forces. The two move through different distances.",
             ),
         ],
         also=[sp.tan(alpha - sp.atan(mu)) / SLOPE],
@@ -303,6 +287,44 @@ screw = Exercise(
     ),
 )
 
+
+def note(made, square):
+    return square if "lost square root" in made else sp.sqrt(square)
+
+
+def held_note(made):
+    inertia = JL + made.pick({"held rotor counted": n**2 * Jm}, 0)
+    return note(made, made.pick({"wrong port": k * n**2}, k) / inertia)
+
+
+OMEGA_HELD_RIGHT, OMEGA_HELD_SLIPS = slips(
+    held_note,
+    {
+        "lost square root": "You have the square of a frequency.",
+        "wrong port": "The spring and the load are on the same side of the gear. Neither is "
+        "reflected.",
+        "held rotor counted": "The rotor is held still, so its inertia plays no part.",
+    },
+)
+
+
+def free_note(made):
+    rotor = made.pick({"rotor not reflected": Jm, "divide for times": Jm / n**2}, n**2 * Jm)
+    return note(made, made.pick({"inertias added": k / (JL + rotor)}, k / JL + k / rotor))
+
+
+OMEGA_FREE_RIGHT, OMEGA_FREE_SLIPS = slips(
+    free_note,
+    {
+        "lost square root": "You have the square of a frequency.",
+        "inertias added": "Inertias add when they move together. These swing against each other.",
+        "rotor not reflected": "The spring is on the load's side, and feels the rotor through the "
+        "gear.",
+        "divide for times": "The rotor turns n times faster than the spring's end, so it feels "
+        "heavier there.",
+    },
+)
+
 two_notes = Exercise(
     "12-two-notes",
     nudge=[
@@ -315,48 +337,46 @@ two_notes = Exercise(
         "and the free one 5 rad/s.",
     ],
     remark="The free note is always the higher: both ends of the spring give way.",
-    omega_held=Expression(
-        sp.sqrt(k / JL),
-        mistakes=[
-            Mistake("lost square root", k / JL, "This is the square of the frequency."),
-            Mistake(
-                "wrong port",
-                sp.sqrt(k * n**2 / JL),
-                "The spring and the load are on the same side of the gear. Neither is reflected.",
-            ),
-            Mistake(
-                "held rotor counted",
-                sp.sqrt(k / (JL + n**2 * Jm)),
-                "The rotor is held still, so its inertia plays no part.",
-            ),
-        ],
-    ),
+    omega_held=Expression(OMEGA_HELD_RIGHT, mistakes=OMEGA_HELD_SLIPS),
     omega_free=Expression(
-        sp.sqrt(k / JL + k / (n**2 * Jm)),
-        mistakes=[
-            Mistake("lost square root", k / JL + k / (n**2 * Jm), "This is the frequency squared."),
-            Mistake(
-                "inertias added",
-                sp.sqrt(k / (JL + n**2 * Jm)),
-                "Inertias add when they move together. These swing against each other.",
-            ),
-            Mistake(
-                "rotor not reflected",
-                sp.sqrt(k / JL + k / Jm),
-                "The spring is on the load's side, and feels the rotor through the gear.",
-            ),
-            Mistake(
-                "divide for times",
-                sp.sqrt(k / JL + k * n**2 / Jm),
-                "The rotor turns n times faster than the spring's end, so it feels heavier there.",
-            ),
-        ],
+        OMEGA_FREE_RIGHT,
+        mistakes=OMEGA_FREE_SLIPS,
         also=[sp.sqrt(k * (JL + n**2 * Jm) / (Jm * JL)) / sp.Abs(n)],
     ),
 )
 
-ROTOR = 1.5e-4 * 80**2
-LINK = ROTOR * ((21 / 12) ** 2 - 1)
+
+def link_inertia(made):
+    rotor = 1.5e-4 * 80 ** made.pick({"wrong port": 0, "n for n²": 1}, 2)
+    whole = rotor * (21 / 12) ** made.pick({"square left out": 1}, 2)
+    return whole if "rotor counted with load" in made else whole - rotor
+
+
+J_LINK_RIGHT, J_LINK_SLIPS = slips(
+    link_inertia,
+    {
+        "wrong port": "Your inertia is on the motor's side. Give it on the load's.",
+        "square left out": "Inertia goes with 1/ω², not 1/ω.",
+        "rotor counted with load": "Your inertia at the joint still has the rotor's share in it.",
+        "n for n²": "The rotor's inertia crosses the gearbox with the square of the ratio.",
+    },
+)
+
+
+def gearbox_stiffness(made):
+    omega = made.pick({"peak for dip": 21}, 12) * made.pick({"hertz for rad/s": 1}, 2 * pi)
+    return link_inertia(made) * omega**2
+
+
+K_GEARBOX_RIGHT, K_GEARBOX_SLIPS = slips(
+    gearbox_stiffness,
+    {
+        "hertz for rad/s": "The dip is given in hertz. Convert it.",
+        "peak for dip": "The link rings alone on the spring when the motor stands still. Is that "
+        "the peak?",
+        "wrong port": "Your stiffness is on the motor's side. Give it on the load's.",
+    },
+)
 
 identify = Exercise(
     "12-identify",
@@ -370,53 +390,47 @@ identify = Exercise(
         "formulas of Exercise 12.5: they should give 75.4 rad/s and 131.9 rad/s.",
     ],
     remark="You have weighed the link and measured the gearbox from the motor's end alone.",
-    J_link=Number(
-        LINK,
-        "kg*m**2",
-        mistakes=[
-            Mistake("wrong port", LINK / 80**2, "This is the link as the motor feels it."),
-            Mistake("square left out", ROTOR * (21 / 12 - 1), "Inertia goes with 1/ω², not 1/ω."),
-            Mistake(
-                "rotor counted with load",
-                LINK + ROTOR,
-                "This is the whole inertia at the joint, with the rotor's share in it.",
-            ),
-        ],
-    ),
-    k_gearbox=Number(
-        LINK * (2 * pi * 12) ** 2,
-        "N*m/rad",
-        mistakes=[
-            Mistake("hertz for rad/s", LINK * 12**2, "The dip is given in hertz. Convert it."),
-            Mistake(
-                "peak for dip",
-                LINK * (2 * pi * 21) ** 2,
-                "The link rings alone on the spring when the motor stands still. Is that the peak?",
-            ),
-            Mistake(
-                "wrong port",
-                LINK * (2 * pi * 12 / 80) ** 2,
-                "This is the stiffness as the motor feels it. Give it at the load's side.",
-            ),
-        ],
-    ),
+    J_link=Number(J_LINK_RIGHT, "kg*m**2", mistakes=J_LINK_SLIPS),
+    k_gearbox=Number(K_GEARBOX_RIGHT, "N*m/rad", mistakes=K_GEARBOX_SLIPS),
 )
 
 
-def contact_torque(delta, delta_dot, k, b, gap, slip=None):
-    edge = gap if slip == "whole" else gap / 2
-    if abs(delta) <= edge:
-        return b * delta_dot if slip == "drag" else 0.0
-    side = 1 if delta > 0 else -1
-    squeeze = {"centre": delta, "edge": delta - edge}.get(slip, delta - side * edge)
-    torque = k * squeeze + (0 if slip == "undamped" else b * delta_dot)
-    pulls = {
-        "pulls": False,
-        "positive": torque < 0,
-        "parting": side * delta_dot < 0,
-    }.get(slip, side * torque < 0)
-    return 0.0 if pulls else torque
+def contact_law(made):
+    def contact_torque(delta, delta_dot, k, b, gap):
+        edge = made.pick({"whole gap for half": gap}, gap / 2)
+        if abs(delta) <= edge:
+            return made.pick({"damping in the gap": b * delta_dot}, 0.0)
+        side = 1 if delta > 0 else -1
+        flank = made.pick({"gap counted as squeeze": 0, "offset's sign": edge}, side * edge)
+        torque = k * (delta - flank) + made.pick({"damper left out": 0}, b) * delta_dot
+        tests = {
+            "contact that pulls": 1,
+            "one flank only": torque,
+            "lets go too soon": side * delta_dot,
+        }
+        return 0.0 if made.pick(tests, side * torque) < 0 else torque
 
+    return contact_torque
+
+
+CONTACT_TORQUE_RIGHT, CONTACT_TORQUE_SLIPS = slips(
+    contact_law,
+    {
+        "contact that pulls": "When the teeth part quickly, your damper glues them together. They "
+        "can only push.",
+        "whole gap for half": "`gap` is the whole play, from flank to flank, and δ counts from "
+        "the middle.",
+        "gap counted as squeeze": "Your spring is wound when the teeth first touch. It should be "
+        "slack.",
+        "offset's sign": "The contact behind begins at a negative δ. Measure its squeeze from "
+        "there.",
+        "damping in the gap": "Teeth that do not touch pass no torque at any speed.",
+        "damper left out": "In contact, the damper acts beside the spring.",
+        "one flank only": "You never return a negative torque. On the flank behind, a push is "
+        "negative.",
+        "lets go too soon": "Teeth that part slowly still push. Test the torque's sign.",
+    },
+)
 
 contact = Exercise(
     "12-contact",
@@ -432,7 +446,7 @@ contact = Exercise(
     ],
     remark="Teeth that part quickly let go before the spring has quite relaxed.",
     contact_torque=Function(
-        contact_torque,
+        CONTACT_TORQUE_RIGHT,
         inputs=[
             (delta, rate, 2000.0, 5.0, 0.02)
             for delta, rate in [
@@ -461,41 +475,7 @@ contact = Exercise(
         forbid=[drives],
         unit="N*m",
         absolute=1e-9,
-        mistakes=slips(
-            contact_torque,
-            (
-                "contact that pulls",
-                "pulls",
-                "When the teeth part quickly, your damper glues them together. They can only push.",
-            ),
-            (
-                "whole gap for half",
-                "whole",
-                "`gap` is the whole play, from flank to flank, and δ counts from the middle.",
-            ),
-            (
-                "gap counted as squeeze",
-                "centre",
-                "Your spring is wound when the teeth first touch. It should be slack.",
-            ),
-            (
-                "offset's sign",
-                "edge",
-                "The contact ahead is right. The one behind begins at a negative δ.",
-            ),
-            ("damping in the gap", "drag", "Teeth that do not touch pass no torque at any speed."),
-            ("damper left out", "undamped", "In contact, the damper acts beside the spring."),
-            (
-                "one flank only",
-                "positive",
-                "You never return a negative torque. On the flank behind, a push is negative.",
-            ),
-            (
-                "lets go too soon",
-                "parting",
-                "Teeth that part slowly still push. Test the torque's sign.",
-            ),
-        ),
+        mistakes=CONTACT_TORQUE_SLIPS,
         also=[
             lambda x, v, k, b, gap: (
                 (x > gap / 2) * max(0, k * (x - gap / 2) + b * v)
@@ -505,9 +485,50 @@ contact = Exercise(
     ),
 )
 
-PLAY, PUSH, J_GEAR, J_DISH = radians(0.5), 40 * 0.6, 5e-4 * 40**2, 2.4
-SPEED = sqrt(2 * PUSH * PLAY / J_GEAR)
-ENERGY = PUSH * PLAY
+J_GEAR, J_DISH = 5e-4 * 40**2, 2.4
+
+
+def work_in_gap(made):
+    play = made.pick({"degrees for radians": 0.5}, radians(0.5))
+    torque = made.pick({"effort not crossed": 0.6}, 40 * 0.6)
+    return torque * play / made.pick({"half gap for whole": 2}, 1)
+
+
+def striking_speed(made):
+    inertia = J_GEAR + made.pick({"load moves in the gap": J_DISH}, 0)
+    return sqrt(2 * work_in_gap(made) / inertia) * made.pick({"wrong port": 40}, 1)
+
+
+CLOSING_SPEED_RIGHT, CLOSING_SPEED_SLIPS = slips(
+    striking_speed,
+    {
+        "wrong port": "You have the rotor's speed, across the gear from δ̇.",
+        "half gap for whole": "Your rotor strikes with half the energy that it should. It starts "
+        "against the flank behind, and its kinetic energy has a ½.",
+        "load moves in the gap": "Until the teeth meet, the motor has only its own rotor to speed "
+        "up.",
+        "degrees for radians": "The play is given in degrees.",
+        "effort not crossed": "The play is an angle of the load, so carry the motor's torque to "
+        "that side.",
+    },
+)
+
+
+def heat_made(made):
+    lost = made.pick({"all energy lost": J_GEAR + J_DISH, "kept for lost": J_GEAR}, J_DISH)
+    return work_in_gap(made) * lost / (J_GEAR + J_DISH)
+
+
+HEAT_RIGHT, HEAT_SLIPS = slips(
+    heat_made,
+    {
+        "all energy lost": "You count all that the rotor brings to the blow. Some must stay, to "
+        "carry the angular momentum.",
+        "kept for lost": "You have the share that survives the blow as kinetic energy. How much "
+        "does not?",
+        "half gap for whole": "The rotor gathers energy across the whole play.",
+    },
+)
 
 clunk = Exercise(
     "12-clunk",
@@ -524,44 +545,6 @@ clunk = Exercise(
         "3/(2 + 4) = 1 rad/s. The pair then holds 3 J, so 6 J has become heat.",
     ],
     remark="Neither k nor b came into it. In a stiff mesh they only set how fast the heat is made.",
-    closing_speed=Number(
-        SPEED,
-        "rad/s",
-        mistakes=[
-            Mistake("wrong port", 40 * SPEED, "This is the rotor's speed, across the gear from δ̇."),
-            Mistake(
-                "half gap for whole",
-                SPEED / sqrt(2),
-                "The tooth starts against the flank behind, and not in the middle.",
-            ),
-            Mistake(
-                "load moves in the gap",
-                sqrt(2 * ENERGY / (J_GEAR + J_DISH)),
-                "Until the teeth meet, the motor has only its own rotor to speed up.",
-            ),
-            Mistake("degrees for radians", sqrt(PUSH / J_GEAR), "The play is given in degrees."),
-        ],
-    ),
-    heat=Number(
-        ENERGY * J_DISH / (J_GEAR + J_DISH),
-        "J",
-        mistakes=[
-            Mistake(
-                "all energy lost",
-                ENERGY,
-                "This is all that the rotor brings to the blow. Some must stay, to carry the "
-                "angular momentum.",
-            ),
-            Mistake(
-                "kept for lost",
-                ENERGY * J_GEAR / (J_GEAR + J_DISH),
-                "This much survives the blow as kinetic energy. How much does not?",
-            ),
-            Mistake(
-                "half gap for whole",
-                ENERGY / 2 * J_DISH / (J_GEAR + J_DISH),
-                "The rotor gathers energy across the whole play.",
-            ),
-        ],
-    ),
+    closing_speed=Number(CLOSING_SPEED_RIGHT, "rad/s", mistakes=CLOSING_SPEED_SLIPS),
+    heat=Number(HEAT_RIGHT, "J", mistakes=HEAT_SLIPS),
 )

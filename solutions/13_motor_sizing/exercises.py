@@ -3,15 +3,49 @@
 import numpy as np
 import sympy as sp
 
-from cogwork.checks import Array, Choice, Exercise, Expression, Function, Mistake, Number
+from cogwork.checks import Array, Choice, Exercise, Expression, Function, Mistake, Number, slips
 from cogwork.drives.sizing import best_ratio, motor_demand
 
 n, Jm, JL, tau_m, rho = sp.symbols("n J_m J_L tau_m rho", positive=True)
 
-ANGLE = np.radians(120)
 DEGREES = "The angle is still in degrees. Convert it to radians first."
-MEAN_SPEED = "You used the mean speed. The ramps are slower than that, so the cruise is faster."
-TRIANGLE = "You used a triangle's top speed. This move cruises between its ramps."
+MEAN_SPEED = "The ramps are slower than the cruise, so the top speed is above the mean speed."
+
+
+def cruising_speed(made):
+    angle = made.pick({"degrees for radians": 120}, np.radians(120))
+    return angle / made.pick({"mean speed for top speed": 0.8, "triangle for trapezoid": 0.4}, 0.6)
+
+
+TOP_SPEED_RIGHT, TOP_SPEED_SLIPS = slips(
+    cruising_speed,
+    {
+        "mean speed for top speed": MEAN_SPEED,
+        "degrees for radians": DEGREES,
+        "triangle for trapezoid": "At this speed the table would go too far. The area under the "
+        "graph is the whole of the cruise, and half of each ramp.",
+    },
+)
+
+
+def ramp_slope(made):
+    return cruising_speed(made) / made.pick(
+        {"whole time for ramp": 0.8, "both ramps counted": 0.4}, 0.2
+    )
+
+
+RAMP_ACCELERATION_RIGHT, RAMP_ACCELERATION_SLIPS = slips(
+    ramp_slope,
+    {
+        "mean speed for top speed": "One ramp at this rate reaches only the move's mean speed. It "
+        "must reach the top speed.",
+        "degrees for radians": DEGREES,
+        "whole time for ramp": "At this rate, reaching top speed takes the whole move. It must "
+        "take one ramp.",
+        "both ramps counted": "At this rate, reaching top speed takes twice as long as the first "
+        "ramp lasts.",
+    },
+)
 
 move = Exercise(
     "13-move",
@@ -24,35 +58,45 @@ move = Exercise(
         "acceleration of 8 rad/s².",
     ],
     remark="The move fixes both numbers before any motor has been chosen.",
-    top_speed=Number(
-        ANGLE / 0.6,
-        "rad/s",
-        mistakes=[
-            Mistake("mean speed for top speed", ANGLE / 0.8, MEAN_SPEED),
-            Mistake("degrees for radians", 120 / 0.6, DEGREES),
-            Mistake(
-                "triangle for trapezoid", ANGLE / 0.4, TRIANGLE + " The ramps cover ground too."
-            ),
-        ],
-    ),
-    ramp_acceleration=Number(
-        ANGLE / 0.6 / 0.2,
-        "rad/s**2",
-        mistakes=[
-            Mistake("mean speed for top speed", ANGLE / 0.8 / 0.2, MEAN_SPEED),
-            Mistake("degrees for radians", 120 / 0.6 / 0.2, DEGREES),
-            Mistake(
-                "whole time for ramp",
-                ANGLE / 0.6 / 0.8,
-                "The top speed must be reached within one ramp, and not over the whole move.",
-            ),
-            Mistake(
-                "both ramps counted",
-                ANGLE / 0.6 / 0.4,
-                "Only the first ramp gains speed. The second loses it again.",
-            ),
-        ],
-    ),
+    top_speed=Number(TOP_SPEED_RIGHT, "rad/s", mistakes=TOP_SPEED_SLIPS),
+    ramp_acceleration=Number(RAMP_ACCELERATION_RIGHT, "rad/s**2", mistakes=RAMP_ACCELERATION_SLIPS),
+)
+
+
+def acceleration_of_load(made):
+    rotor = made.pick({"rotor left out": 0}, Jm)
+    powers = {"wrong port": 2, "effort not crossed": 0, "times for divide": 3}
+    if "n for n²" in made:
+        return tau_m * n ** (made.pick(powers, 1) - 1) / (n * rotor + JL)
+    return tau_m * n ** made.pick(powers, 1) / (n**2 * rotor + JL)
+
+
+LOAD_ACCELERATION_RIGHT, LOAD_ACCELERATION_SLIPS = slips(
+    acceleration_of_load,
+    {
+        "wrong port": "You have the motor's acceleration. The load is n times slower.",
+        "rotor left out": "By this answer more ratio is always better. The rotor needs torque too.",
+        "n for n²": "An inertia crosses the gearbox with the square of the ratio.",
+        "effort not crossed": "Your inertia is the one felt at the load, so the torque must be "
+        "carried there too.",
+        "times for divide": "You multiplied the motor's acceleration by n. The load is the slower "
+        "shaft.",
+    },
+)
+
+
+def matched_ratio(made):
+    square = made.pick({"ratio upside down": Jm / JL}, JL / Jm)
+    return square if "lost square root" in made else sp.sqrt(square)
+
+
+N_MATCHED_RIGHT, N_MATCHED_SLIPS = slips(
+    matched_ratio,
+    {
+        "lost square root": "Setting the derivative to zero gives n², and not yet n.",
+        "ratio upside down": "By this answer a heavier load wants less reduction. Remember that "
+        "θ₁ = n θ₂.",
+    },
 )
 
 matching = Exercise(
@@ -69,47 +113,9 @@ matching = Exercise(
     ],
     remark="The torque has dropped out: only the two inertias decide.",
     load_acceleration=Expression(
-        n * tau_m / (n**2 * Jm + JL),
-        mistakes=[
-            Mistake(
-                "wrong port",
-                tau_m / (Jm + JL / n**2),
-                "This is the motor's acceleration. The load is n times slower.",
-            ),
-            Mistake(
-                "rotor left out",
-                n * tau_m / JL,
-                "By this answer more ratio is always better. The rotor needs torque too.",
-            ),
-            Mistake(
-                "n for n²",
-                tau_m / (n * Jm + JL),
-                "An inertia crosses the gearbox with the square of the ratio.",
-            ),
-            Mistake(
-                "effort not crossed",
-                tau_m / (n**2 * Jm + JL),
-                "This is the inertia felt at the load, so the torque must be carried there too.",
-            ),
-            Mistake(
-                "times for divide",
-                n * tau_m / (Jm + JL / n**2),
-                "You multiplied the motor's acceleration by n. The load is the slower shaft.",
-            ),
-        ],
-        also=[tau_m / (n * Jm + JL / n)],
+        LOAD_ACCELERATION_RIGHT, mistakes=LOAD_ACCELERATION_SLIPS, also=[tau_m / (n * Jm + JL / n)]
     ),
-    n_matched=Expression(
-        sp.sqrt(JL / Jm),
-        mistakes=[
-            Mistake("lost square root", JL / Jm, "The derivative vanishes when n² has this value."),
-            Mistake(
-                "ratio upside down",
-                sp.sqrt(Jm / JL),
-                "By this answer a heavier load wants less reduction. Remember that θ₁ = n θ₂.",
-            ),
-        ],
-    ),
+    n_matched=Expression(N_MATCHED_RIGHT, mistakes=N_MATCHED_SLIPS),
 )
 
 flatness = Exercise(
@@ -165,6 +171,25 @@ ROTOR, LIFT = 5e-4 * 15, 2 * 15 + 90
 N_BARE = (2 / 5e-4) ** 0.5
 WEIGHT_LEFT_OUT = "You matched the inertias alone. The weight's torque also shrinks as n grows."
 
+
+def hoist_ratio(made):
+    inertia = made.pick({"load's inertia left out": 0}, 2 * 15)
+    weight = made.pick({"weight left out": 0, "weight's sign lost": -90}, 90)
+    return (abs(inertia + weight) / ROTOR) ** made.pick({"lost square root": 1}, 0.5)
+
+
+N_HOIST_RIGHT, N_HOIST_SLIPS = slips(
+    hoist_ratio,
+    {
+        "weight left out": WEIGHT_LEFT_OUT,
+        "load's inertia left out": "The load needs torque to speed up, as well as to hold its "
+        "weight.",
+        "weight's sign lost": "On the way up, the weight and the inertia both resist. Their "
+        "torques add.",
+        "lost square root": "Balancing the two terms gives n², and not yet n.",
+    },
+)
+
 weight = Exercise(
     "13-weight",
     nudge=[
@@ -177,23 +202,7 @@ weight = Exercise(
         "equal, so the best ratio is higher, and needs less than their 2.775 N·m.",
     ],
     remark="Twice the ratio that matches the inertias.",
-    n_hoist=Number(
-        (LIFT / ROTOR) ** 0.5,
-        mistakes=[
-            Mistake("weight left out", N_BARE, WEIGHT_LEFT_OUT),
-            Mistake(
-                "load's inertia left out",
-                (90 / ROTOR) ** 0.5,
-                "The load needs torque to speed up, as well as to hold its weight.",
-            ),
-            Mistake(
-                "weight's sign lost",
-                (60 / ROTOR) ** 0.5,
-                "On the way up, the weight and the inertia both resist. Their torques add.",
-            ),
-            Mistake("lost square root", LIFT / ROTOR, "The two terms balance when n² is this."),
-        ],
-    ),
+    n_hoist=Number(N_HOIST_RIGHT, mistakes=N_HOIST_SLIPS),
     tau_hoist=Number(
         2 * (LIFT * ROTOR) ** 0.5,
         "N*m",
@@ -220,6 +229,34 @@ def draw_phases(rng):
 
 UNWEIGHTED = "You count every phase alike. A long phase makes more heat than a short one."
 
+
+def heating_torque(made):
+    def rms_torque(torques, durations):
+        times = np.ones(len(torques)) if "durations ignored" in made else np.asarray(durations)
+        weights = times if "total for mean" in made else times / times.sum()
+        if "mean for RMS" in made:
+            return weights @ np.abs(torques)
+        if "signed mean for RMS" in made:
+            return weights @ torques
+        return (weights @ np.square(torques)) ** made.pick({"lost square root": 1}, 0.5)
+
+    return rms_torque
+
+
+RMS_TORQUE_RIGHT, RMS_TORQUE_SLIPS = slips(
+    heating_torque,
+    {
+        "durations ignored": UNWEIGHTED,
+        "lost square root": "Your result is in (N·m)². One step is left.",
+        "mean for RMS": "You take the torques' sizes as they are. Twice the torque makes four "
+        "times the heat.",
+        "signed mean for RMS": "In your mean, braking undoes the heat of speeding up. Both heat "
+        "the winding.",
+        "total for mean": "You added up the heat of a cycle, but did not spread it over the "
+        "cycle's time.",
+    },
+)
+
 heat = Exercise(
     "13-rms",
     nudge=[
@@ -231,41 +268,56 @@ heat = Exercise(
     ],
     remark="Root of the mean of the square: read the name backwards for the recipe.",
     rms_torque=Function(
-        rms,
+        RMS_TORQUE_RIGHT,
         inputs=draw_phases,
         unit="N*m",
         forbid=[motor_demand],
-        mistakes=[
-            Mistake(
-                "durations ignored", lambda tau, dt: np.mean(np.square(tau)) ** 0.5, UNWEIGHTED
-            ),
-            Mistake(
-                "lost square root",
-                lambda tau, dt: rms(tau, dt) ** 2,
-                "This is the mean square, in (N·m)². One step is left.",
-            ),
-            Mistake(
-                "mean for RMS",
-                lambda tau, dt: np.average(np.abs(tau), weights=dt),
-                "This is the mean size. Twice the torque makes four times the heat.",
-            ),
-            Mistake(
-                "signed mean for RMS",
-                lambda tau, dt: np.average(tau, weights=dt),
-                "In your mean, braking undoes the heat of speeding up. Both heat the winding.",
-            ),
-            Mistake(
-                "total for mean",
-                lambda tau, dt: np.dot(np.square(tau), dt) ** 0.5,
-                "You added up the heat of a cycle, but did not spread it over the cycle's time.",
-            ),
-        ],
+        mistakes=RMS_TORQUE_SLIPS,
     ),
 )
 
-TIMES, SIGNS = [0.2, 0.5, 0.2, 1.1], np.array([1, 0, -1, 0])
-TORQUES = (60 * ROTOR + 30 / 60) * SIGNS + 90 / 60
 HOLDING = "The drum is still in the last phase, but the weight hangs on it and there is no brake."
+
+
+def phase_torques(made):
+    signs = np.array([1, 0, made.pick({"acceleration's sign lost": 1}, -1), 0])
+    inertia = (
+        made.pick({"rotor left out": 0, "load's acceleration for motor's": ROTOR}, 60 * ROTOR)
+        + 30 / 60
+    )
+    slowing = made.pick({"weight's sign lost": -1}, 1)
+    held = np.array([1, 1, slowing, made.pick({"holding torque left out": 0}, 1)])
+    return inertia * signs + made.pick({"weight left out": 0}, 90 / 60) * held
+
+
+TAU_PHASES_RIGHT, TAU_PHASES_SLIPS = slips(
+    phase_torques,
+    {
+        "holding torque left out": HOLDING,
+        "rotor left out": "The rotor's share is missing. It must speed up and slow down too.",
+        "acceleration's sign lost": "While the drum slows, the inertias help to lift the weight.",
+        "weight's sign lost": "Only the acceleration reverses as the drum slows. The weight pulls "
+        "as before.",
+        "weight left out": "The weight needs torque in every phase.",
+        "load's acceleration for motor's": "The rotor accelerates n times as fast as the drum.",
+    },
+)
+
+
+def cycle_rms(made):
+    times = np.array(made.pick({"durations ignored": [1, 1, 1, 1]}, [0.2, 0.5, 0.2, 1.1]))
+    phases = slice(made.pick({"dwell left out": 3}, 4))
+    return rms(phase_torques(made)[phases], times[phases])
+
+
+TAU_RMS_RIGHT, TAU_RMS_SLIPS = slips(
+    cycle_rms,
+    {
+        "holding torque left out": HOLDING,
+        "dwell left out": "You averaged over the move alone. The wait is part of the cycle.",
+        "durations ignored": UNWEIGHTED,
+    },
+)
 
 cycle = Exercise(
     "13-cycle",
@@ -278,47 +330,60 @@ cycle = Exercise(
         "The same cycle with n = 30 would need 4.225, 3, 1.775 and 3 N·m, whose RMS is 3.05 N·m.",
     ],
     remark="Half of this motor's heat comes from standing still. A brake would take that away.",
-    tau_phases=Array(
-        TORQUES,
-        "N*m",
-        mistakes=[
-            Mistake("holding torque left out", TORQUES * [1, 1, 1, 0], HOLDING),
-            Mistake(
-                "rotor left out",
-                (30 * SIGNS + 90) / 60,
-                "These torques go into the gearbox. The rotor must speed up and slow down too.",
-            ),
-            Mistake(
-                "acceleration's sign lost",
-                TORQUES[[0, 1, 0, 3]],
-                "While the drum slows, the inertias help to lift the weight.",
-            ),
-            Mistake(
-                "weight's sign lost",
-                TORQUES * [1, 1, 0, 1] - TORQUES[0] * np.array([0, 0, 1, 0]),
-                "Only the acceleration reverses as the drum slows. The weight pulls as before.",
-            ),
-            Mistake("weight left out", TORQUES - 1.5, "The weight needs torque in every phase."),
-        ],
-    ),
+    tau_phases=Array(TAU_PHASES_RIGHT, "N*m", mistakes=TAU_PHASES_SLIPS),
     tau_rms=Number(
-        rms(TORQUES, TIMES),
+        TAU_RMS_RIGHT,
         "N*m",
         mistakes=[
-            Mistake("holding torque left out", rms(TORQUES * [1, 1, 1, 0], TIMES), HOLDING),
-            Mistake(
-                "dwell left out",
-                rms(TORQUES[:3], TIMES[:3]),
-                "You averaged over the move alone. The wait is part of the cycle.",
-            ),
-            Mistake("durations ignored", rms(TORQUES, [1, 1, 1, 1]), UNWEIGHTED),
+            *TAU_RMS_SLIPS,
             Mistake("mean for RMS", 1.5, "This is the mean torque. Heat goes with its square."),
         ],
     ),
 )
 
-J_EQ, B_EQ, DROOP = 0.002 + 1.6 / 20**2, 0.001 + 0.8 / 20**2, 6 / 300
 NO_DROOP = "You kept the stall torque at every speed. The line's fall acts as one more damper."
+
+
+def at_motor(made, rotor, load):
+    return rotor + load / 20 ** made.pick({"n for n²": 1}, 2)
+
+
+def damping(made):
+    """The two dampers and the fall of the motor's line, which cannot both be left out."""
+    dampers, fall = at_motor(made, 0.001, 0.8), 6 / 300
+    return made.pick({"damper left out": fall, "torque's fall left out": dampers}, dampers + fall)
+
+
+def settled_speed(made):
+    return 6 / damping(made) / made.pick({"wrong port": 1}, 20)
+
+
+FINAL_SPEED_RIGHT, FINAL_SPEED_SLIPS = slips(
+    settled_speed,
+    {
+        "wrong port": "You have the motor's speed. Give the load's.",
+        "torque's fall left out": NO_DROOP,
+        "damper left out": "At its no-load speed the motor has no torque left, and the dampers "
+        "need some.",
+        "n for n²": "Damping crosses the gearbox as inertia does, with the square of the ratio.",
+    },
+)
+
+
+def settling_time(made):
+    time = at_motor(made, made.pick({"rotor left out": 0}, 0.002), 1.6) / damping(made)
+    return 1 / time if "rate for time" in made else time
+
+
+TIME_CONSTANT_RIGHT, TIME_CONSTANT_SLIPS = slips(
+    settling_time,
+    {
+        "torque's fall left out": NO_DROOP,
+        "damper left out": "The two real dampers act as well.",
+        "rate for time": "You have a rate, in 1/s. More inertia should make the time longer.",
+        "rotor left out": "The rotor has to speed up too.",
+    },
+)
 
 run_up = Exercise(
     "13-run-up",
@@ -332,40 +397,8 @@ run_up = Exercise(
         "practice, 2ω̇ + ω = 12 (1 − ω/4) settles at ω = 3, with a time constant of 0.5.",
     ],
     remark="The motor's own line damps this drive far more than its friction does.",
-    final_speed=Number(
-        6 / (B_EQ + DROOP) / 20,
-        "rad/s",
-        mistakes=[
-            Mistake(
-                "wrong port", 6 / (B_EQ + DROOP), "This is the motor's speed. Give the load's."
-            ),
-            Mistake("torque's fall left out", 6 / B_EQ / 20, NO_DROOP),
-            Mistake(
-                "damper left out",
-                300 / 20,
-                "At its no-load speed the motor has no torque left, and the dampers need some.",
-            ),
-            Mistake(
-                "n for n²",
-                6 / (0.001 + 0.8 / 20 + DROOP) / 20,
-                "Damping crosses the gearbox as inertia does, with the square of the ratio.",
-            ),
-        ],
-    ),
-    time_constant=Number(
-        J_EQ / (B_EQ + DROOP),
-        "s",
-        mistakes=[
-            Mistake("torque's fall left out", J_EQ / B_EQ, NO_DROOP),
-            Mistake("damper left out", J_EQ / DROOP, "The two real dampers act as well."),
-            Mistake(
-                "rate for time",
-                (B_EQ + DROOP) / J_EQ,
-                "This is a rate, in 1/s. More inertia should make the time longer.",
-            ),
-            Mistake("rotor left out", 0.004 / (B_EQ + DROOP), "The rotor has to speed up too."),
-        ],
-    ),
+    final_speed=Number(FINAL_SPEED_RIGHT, "rad/s", mistakes=FINAL_SPEED_SLIPS),
+    time_constant=Number(TIME_CONSTANT_RIGHT, "s", mistakes=TIME_CONSTANT_SLIPS),
 )
 
 choose = Exercise(
@@ -389,39 +422,30 @@ choose = Exercise(
             Mistake(
                 "peak torque alone",
                 "a",
-                "The peak rating is one test of three. Check the heat and the line as well.",
+                "Pair a is within its peak rating, but that is one test of three. Work out its "
+                "heat, and its line at top speed.",
             ),
             Mistake(
                 "heat ignored",
                 "b",
-                "A pair that can make one move may not keep it up all day. Compare each RMS "
+                "Pair b can make one move, but can it keep that up all day? Compare its RMS "
                 "torque with the continuous rating.",
             ),
             Mistake(
                 "torque's fall left out",
                 "d",
-                "Staying below the no-load speed is not enough. How much torque is left at top "
-                "speed?",
+                "Pair d runs very near its no-load speed. How much torque does the line leave it "
+                "there?",
             ),
             Mistake(
                 "line tested at RMS torque",
                 "f",
-                "The line is a limit at every instant. Test the ramp's torque at top speed, "
-                "the rotor's share included.",
+                "Look again at pair f at the end of the first ramp. The line must allow the whole "
+                "of the ramp's torque at top speed, the rotor's share included.",
             ),
         ],
     ),
 )
-
-
-def coolest(size=rms, power=0.5):
-    """The right function, unless it is given another measure of size or another power."""
-
-    def coolest_ratio(Jm, accelerations, load_torques, durations):
-        rotor_torques = Jm * np.asarray(accelerations)
-        return (size(load_torques, durations) / size(rotor_torques, durations)) ** power
-
-    return coolest_ratio
 
 
 def draw_cycle(rng):
@@ -429,6 +453,34 @@ def draw_cycle(rng):
     loads = rng.uniform(1, 5) * accelerations + rng.uniform(-30, 60, len(durations))
     return round(rng.uniform(2e-4, 2e-3), 5), accelerations, loads.round(1), durations
 
+
+def coolest(made):
+    power = made.pick({"lost square root": 1, "fourth root left out": 2}, 0.5)
+
+    def size(torques, durations):
+        weights = np.ones(len(torques)) if "durations ignored" in made else durations
+        others = {"peak for RMS": np.abs(torques).max(), "mean for RMS": np.abs(torques) @ weights}
+        return made.pick(others, rms(torques, weights))
+
+    def coolest_ratio(Jm, accelerations, load_torques, durations):
+        rotor_torques = Jm * np.asarray(accelerations)
+        ratio = (size(load_torques, durations) / size(rotor_torques, durations)) ** power
+        return 1 / ratio if "ratio upside down" in made else ratio
+
+    return coolest_ratio
+
+
+COOLEST_RATIO_RIGHT, COOLEST_RATIO_SLIPS = slips(
+    coolest,
+    {
+        "lost square root": "You return n². Balancing a term in n² against one in 1/n² gives n⁴.",
+        "fourth root left out": "You return n⁴. Take its root.",
+        "ratio upside down": "By this answer a heavier load wants less reduction.",
+        "durations ignored": UNWEIGHTED,
+        "peak for RMS": "You balanced the largest torques. Heat comes from every phase.",
+        "mean for RMS": "You balanced the mean sizes of the torques. Heat goes with their squares.",
+    },
+)
 
 coolest_ratio = Exercise(
     "13-coolest",
@@ -443,33 +495,10 @@ coolest_ratio = Exercise(
     ],
     remark="For a bare inertia this is inertia matching again, whatever the move.",
     coolest_ratio=Function(
-        coolest(),
+        COOLEST_RATIO_RIGHT,
         inputs=draw_cycle,
         digits=4,
         forbid=[best_ratio, motor_demand],
-        mistakes=[
-            Mistake(
-                "lost square root",
-                coolest(power=1),
-                "You return n². Balancing a term in n² against one in 1/n² gives n⁴.",
-            ),
-            Mistake("fourth root left out", coolest(power=2), "You return n⁴. Take its root."),
-            Mistake(
-                "ratio upside down",
-                coolest(power=-0.5),
-                "By this answer a heavier load wants less reduction.",
-            ),
-            Mistake("durations ignored", coolest(lambda x, dt: np.linalg.norm(x)), UNWEIGHTED),
-            Mistake(
-                "peak for RMS",
-                coolest(lambda x, dt: np.abs(x).max()),
-                "You balanced the largest torques. Heat comes from every phase.",
-            ),
-            Mistake(
-                "mean for RMS",
-                coolest(lambda x, dt: np.dot(np.abs(x), dt)),
-                "You balanced the mean sizes of the torques. Heat goes with their squares.",
-            ),
-        ],
+        mistakes=COOLEST_RATIO_SLIPS,
     ),
 )

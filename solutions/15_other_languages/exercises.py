@@ -3,7 +3,7 @@
 import numpy as np
 import sympy as sp
 
-from cogwork.checks import Choice, Exercise, Expression, Function, Mistake, Number
+from cogwork.checks import Choice, Exercise, Expression, Function, Mistake, Number, slips
 
 N = -5
 K_EQ = 0.5 + 2.0 / N**2
@@ -61,35 +61,46 @@ teeth = Exercise(
 )
 
 
-def stretches(start, stop, jumps):
-    return np.diff([start, *sorted(time for time in jumps if start < time < stop), stop])
-
-
-def unsorted(start, stop, jumps):
-    return np.diff([start, *(time for time in jumps if start < time < stop), stop])
-
-
-def unfiltered(start, stop, jumps):
-    return np.diff(sorted({start, *jumps, stop}))
-
-
-def plan(count=np.ceil, cut=stretches):
-    """The plan of steps, or one that differs in one respect."""
+def plan(made):
+    roundings = {
+        "count truncated": np.floor,
+        "count rounded": np.round,
+        "one step too many": lambda steps: np.floor(steps) + 1,
+    }
 
     def plan_steps(start, stop, jumps, longest):
-        lengths = cut(start, stop, jumps)
-        counts = count(lengths / longest)
+        inside = [time for time in jumps if start < time < stop]
+        cuts = made.pick({"jump ignored": [], "outside jumps kept": jumps}, inside)
+        ends = [start, *cuts, stop]
+        lengths = np.diff(ends if "jumps unsorted" in made else sorted(set(ends)))
+        counts = made.pick(roundings, np.ceil)(lengths / longest)
         counts[counts == 0] = 1
-        return counts.sum(), (lengths / counts).min()
+        steps = made.pick({"unequal steps": lengths - (counts - 1) * longest}, lengths / counts)
+        return counts.sum() + made.pick({"times for steps": 1}, 0), steps.min()
 
     return plan_steps
 
 
-def with_short_last_steps(start, stop, jumps, longest):
-    lengths = stretches(start, stop, jumps)
-    counts = np.ceil(lengths / longest)
-    return counts.sum(), (lengths - (counts - 1) * longest).min()
-
+PLAN_STEPS_RIGHT, PLAN_STEPS_SLIPS = slips(
+    plan,
+    {
+        "jump ignored": "Your steps are equal over the whole run, so some straddle a jump. Plan "
+        "each stretch by itself.",
+        "jumps unsorted": "One of your stretches runs backwards. The jumps may come in any order.",
+        "outside jumps kept": "Your plan reaches outside the run. Keep only the jumps strictly "
+        "inside it.",
+        "count truncated": "Dropping the fraction leaves too few steps, and they are longer than "
+        "allowed.",
+        "count rounded": "The nearest count may be too few, and then the steps are longer than "
+        "allowed.",
+        "one step too many": "When the longest step fits a stretch exactly, it needs no extra "
+        "step.",
+        "times for steps": "You counted the times at the ends of the steps. There is one step "
+        "fewer.",
+        "unequal steps": "You took full steps and then a remainder. Share each stretch out "
+        "equally.",
+    },
+)
 
 jump = Exercise(
     "15-jump",
@@ -104,7 +115,7 @@ jump = Exercise(
     ],
     remark="A loop that counts these steps lands on every jump, and on the end.",
     plan_steps=Function(
-        plan(),
+        PLAN_STEPS_RIGHT,
         inputs=[
             (0.0, 2.0, [0.1], 0.03),
             (0.0, 1.0, [0.72, 0.23], 0.1),
@@ -119,51 +130,7 @@ jump = Exercise(
             (0.0, 1.5, [0.0, 1.0, 1.5], 0.125),
         ],
         returns=["steps", "shortest"],
-        mistakes=[
-            Mistake(
-                "jump ignored",
-                lambda start, stop, jumps, longest: plan()(start, stop, [], longest),
-                "Your steps are equal over the whole run, so some straddle a jump. Plan each "
-                "stretch by itself.",
-            ),
-            Mistake(
-                "jumps unsorted",
-                plan(cut=unsorted),
-                "One of your stretches runs backwards. The jumps may come in any order.",
-            ),
-            Mistake(
-                "outside jumps kept",
-                plan(cut=unfiltered),
-                "Your plan reaches outside the run. Keep only the jumps strictly inside it.",
-            ),
-            Mistake(
-                "count truncated",
-                plan(count=np.floor),
-                "Dropping the fraction leaves too few steps, and they are longer than allowed.",
-            ),
-            Mistake(
-                "count rounded",
-                plan(count=np.round),
-                "The nearest count may be too few, and then the steps are longer than allowed.",
-            ),
-            Mistake(
-                "one step too many",
-                plan(count=lambda steps: np.floor(steps) + 1),
-                "When the longest step fits a stretch exactly, it needs no extra step.",
-            ),
-            Mistake(
-                "times for steps",
-                lambda start, stop, jumps, longest: tuple(
-                    np.add(plan()(start, stop, jumps, longest), [1, 0])
-                ),
-                "You counted the times at the ends of the steps. There is one step fewer.",
-            ),
-            Mistake(
-                "unequal steps",
-                with_short_last_steps,
-                "You took full steps and then a remainder. Share each stretch out equally.",
-            ),
-        ],
+        mistakes=PLAN_STEPS_SLIPS,
     ),
 )
 
@@ -227,20 +194,35 @@ bug = Exercise(
 )
 
 
-def shafts(driven=1, sign=-1, angles=slice(3), order=1):
-    def three_shafts(y, tau, J, K):
-        torque = sign * K @ y[angles]
-        torque[driven] += tau
-        return np.concatenate([y[3:], torque / J][::order])
-
-    return three_shafts
-
-
 def draw_shafts(rng):
     root = rng.uniform(-2, 2, (3, 3)).round(1)
     state, tau = rng.uniform(-2, 2, 6).round(2), round(rng.uniform(-4, 4), 1)
     return state, tau, rng.uniform(0.2, 3, 3).round(2), (root @ root.T).round(2)
 
+
+def shafts(made):
+    def three_shafts(y, tau, J, K):
+        torque = made.pick({"lost sign": K}, -K) @ made.pick({"slice from one": y[1:4]}, y[:3])
+        torque[made.pick({"index from one": 2, "every shaft driven": slice(3)}, 1)] += tau
+        rates = [y[3:], torque / J]
+        return np.concatenate(rates[::-1] if "rates swapped" in made else rates)
+
+    return three_shafts
+
+
+THREE_SHAFTS_RIGHT, THREE_SHAFTS_SLIPS = slips(
+    shafts,
+    {
+        "index from one": "Your motor drives the last shaft. MATLAB's `torque(2)` is the second "
+        "entry.",
+        "slice from one": "Your three angles skip the first, and take in a speed. Python counts "
+        "from 0.",
+        "every shaft driven": "You added the motor's torque to all three shafts. It acts on just "
+        "one.",
+        "lost sign": "Your springs push the shafts further from rest.",
+        "rates swapped": "Keep the state's order: the angles' rates first, then the speeds'.",
+    },
+)
 
 port = Exercise(
     "15-port",
@@ -253,33 +235,27 @@ port = Exercise(
         "`three_shafts(np.arange(1.0, 7.0), 10.0, np.array([1.0, 2.0, 3.0]), np.ones((3, 3)))` "
         "should return [4, 5, 6, −6, 2, −2].",
     ],
-    three_shafts=Function(
-        shafts(),
-        inputs=draw_shafts,
-        mistakes=[
-            Mistake(
-                "index from one",
-                shafts(driven=2),
-                "Your motor drives the last shaft. MATLAB's `torque(2)` is the second entry.",
-            ),
-            Mistake(
-                "slice from one",
-                shafts(angles=slice(1, 4)),
-                "Your three angles skip the first, and take in a speed. Python counts from 0.",
-            ),
-            Mistake(
-                "every shaft driven",
-                shafts(driven=slice(3)),
-                "You added the motor's torque to all three shafts. It acts on just one.",
-            ),
-            Mistake("lost sign", shafts(sign=1), "Your springs push the shafts further from rest."),
-            Mistake(
-                "rates swapped",
-                shafts(order=-1),
-                "Keep the state's order: the angles' rates first, then the speeds'.",
-            ),
-        ],
-    ),
+    three_shafts=Function(THREE_SHAFTS_RIGHT, inputs=draw_shafts, mistakes=THREE_SHAFTS_SLIPS),
+)
+
+
+def absolute_tolerance(made):
+    size = made.pick({"largest size for smallest": 4}, 0.2) * made.pick(
+        {"micrometres for metres": 1}, 1e-6
+    )
+    return size * made.pick({"default kept": 1e-3, "size for tolerance": 1}, 1e-5)
+
+
+ABS_TOL_NEEDED_RIGHT, ABS_TOL_NEEDED_SLIPS = slips(
+    absolute_tolerance,
+    {
+        "micrometres for metres": "`AbsTol` has the state's unit: the metre.",
+        "largest size for smallest": "The relative term must still be the larger at the smallest "
+        "position of interest.",
+        "default kept": "You are a hundred times too high. Is the new `RelTol` in your product, "
+        "and is the size in metres?",
+        "size for tolerance": "You allow an error as large as the position itself.",
+    },
 )
 
 tolerance = Exercise(
@@ -310,30 +286,38 @@ tolerance = Exercise(
             ),
         ],
     ),
-    abs_tol_needed=Number(
-        1e-5 * 2e-7,
-        "m",
-        mistakes=[
-            Mistake(
-                "micrometres for metres", 1e-5 * 0.2, "`AbsTol` has the state's unit: the metre."
-            ),
-            Mistake(
-                "largest size for smallest",
-                1e-5 * 4e-6,
-                "The relative term must still be the larger at the smallest position of interest.",
-            ),
-            Mistake("default kept", 1e-3 * 2e-7, "Use the new `RelTol`, not the default."),
-            Mistake(
-                "size for tolerance",
-                2e-7,
-                "This allows an error as large as the position itself.",
-            ),
-        ],
-    ),
+    abs_tol_needed=Number(ABS_TOL_NEEDED_RIGHT, "m", mistakes=ABS_TOL_NEEDED_SLIPS),
 )
 
 s = sp.Symbol("s", real=True)
 Jeq, beq, keq = sp.symbols("J_eq b_eq k_eq", positive=True)
+
+
+def transfer_function(made):
+    signals = {
+        "intended wiring": s,
+        "wrong signal": 1,
+        "damper left out": 0,
+        "tapped before the gain": Jeq * s**2,
+    }
+    return 1 / (Jeq * s**2 + made.pick({"lost sign": -beq}, beq) * made.pick(signals, s**2) + keq)
+
+
+MISWIRED_RIGHT, MISWIRED_SLIPS = slips(
+    transfer_function,
+    {
+        "intended wiring": "Your damper's gain gets the speed, as it should. In their diagram it "
+        "does not.",
+        "wrong signal": "You fed the damper with the angle. Which signal goes into the first "
+        "integrator?",
+        "damper left out": "The damper's gain still reaches the sum, although with the wrong "
+        "signal.",
+        "lost sign": "The sum subtracts this term, so it is added on the other side of the "
+        "equation.",
+        "tapped before the gain": "You fed the damper with the net torque. The wire branches "
+        "after the inertia's gain.",
+    },
+)
 
 wire = Exercise(
     "15-miswired",
@@ -347,37 +331,41 @@ wire = Exercise(
         "and 0.05 at s = 2.",
     ],
     remark="The damper has become extra inertia, and the drive rings for ever.",
-    miswired=Expression(
-        1 / ((Jeq + beq) * s**2 + keq),
-        mistakes=[
-            Mistake(
-                "intended wiring",
-                1 / (Jeq * s**2 + beq * s + keq),
-                "This is the diagram as it should be. The damper's gain no longer gets the speed.",
-            ),
-            Mistake(
-                "wrong signal",
-                1 / (Jeq * s**2 + beq + keq),
-                "You fed the damper with the angle. Which signal goes into the first integrator?",
-            ),
-            Mistake(
-                "damper left out",
-                1 / (Jeq * s**2 + keq),
-                "The damper's gain still reaches the sum, although with the wrong signal.",
-            ),
-            Mistake(
-                "lost sign",
-                1 / ((Jeq - beq) * s**2 + keq),
-                "The sum subtracts this term, so it is added on the other side of the equation.",
-            ),
-            Mistake(
-                "tapped before the gain",
-                1 / (Jeq * (1 + beq) * s**2 + keq),
-                "You fed the damper with the net torque. The wire branches after the inertia's "
-                "gain.",
-            ),
-        ],
-    ),
+    miswired=Expression(MISWIRED_RIGHT, mistakes=MISWIRED_SLIPS),
+)
+
+
+def runaway_gain(made):
+    size = abs(N) ** made.pick({"wrong port": 0, "n² for n": 2, "times for divide": -1}, 1) * K_EQ
+    return -size if "lost sign" in made else size
+
+
+GAIN_RUNAWAY_RIGHT, GAIN_RUNAWAY_SLIPS = slips(
+    runaway_gain,
+    {
+        "lost sign": "That would hold for gears that do not reverse. Keep the sign of n.",
+        "wrong port": "The controller measures the flap's angle, not the motor's.",
+        "n² for n": "Only the angle crosses the mesh here. The controller's torque is on the "
+        "rotor.",
+        "times for divide": "The flap turns less than the motor.",
+    },
+)
+
+
+def held_angle(made):
+    n = made.pick({"lost sign": -N}, N)
+    flap = -10 * 0.3 / (n * K_EQ + made.pick({"loop left open": 0}, -10))
+    return n * flap if "wrong port" in made else flap
+
+
+THETA2_HELD_RIGHT, THETA2_HELD_SLIPS = slips(
+    held_angle,
+    {
+        "lost sign": "Both the gain and the ratio are negative. Keep both signs.",
+        "wrong port": "You have the motor's angle. Map it to the flap.",
+        "loop left open": "The torque falls as the flap nears its target. The angle is on both "
+        "sides.",
+    },
 )
 
 loop = Exercise(
@@ -394,54 +382,27 @@ loop = Exercise(
     ],
     remark="One lost sign in a ratio turns a controller into a machine for running away.",
     gain_runaway=Number(
-        -N * K_EQ,
+        GAIN_RUNAWAY_RIGHT,
         "N*m/rad",
         mistakes=[
-            Mistake(
-                "lost sign",
-                N * K_EQ,
-                "That would hold for gears that do not reverse. Keep the sign of n.",
-            ),
-            Mistake(
-                "wrong port", K_EQ, "The controller measures the flap's angle, not the motor's."
-            ),
-            Mistake(
-                "n² for n",
-                N**2 * K_EQ,
-                "Only the angle crosses the mesh here. The controller's torque is on the rotor.",
-            ),
+            *GAIN_RUNAWAY_SLIPS,
             Mistake(
                 "springs left out",
                 0,
                 "A small gain of the wrong sign does push the wrong way, but the springs still "
                 "win. When do they stop winning?",
             ),
-            Mistake("times for divide", K_EQ / -N, "The flap turns less than the motor."),
         ],
     ),
     theta2_held=Number(
-        -10 * 0.3 / (N * K_EQ - 10),
+        THETA2_HELD_RIGHT,
         "rad",
         mistakes=[
+            *THETA2_HELD_SLIPS,
             Mistake(
                 "target assumed",
                 0.3,
                 "With no error this controller gives no torque, and the springs need some.",
-            ),
-            Mistake(
-                "lost sign",
-                -10 * 0.3 / (-N * K_EQ - 10),
-                "Both the gain and the ratio are negative. Keep both signs.",
-            ),
-            Mistake(
-                "wrong port",
-                N * -10 * 0.3 / (N * K_EQ - 10),
-                "This is the motor's angle. Map it to the flap.",
-            ),
-            Mistake(
-                "loop left open",
-                -10 * 0.3 / (N * K_EQ),
-                "The torque falls as the flap nears its target. The angle is on both sides.",
             ),
         ],
     ),
