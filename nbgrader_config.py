@@ -10,10 +10,11 @@ c.CourseDirectory.course_id = "cogwork"
 c.CourseDirectory.source_directory = "solutions"
 c.CourseDirectory.release_directory = "lessons"
 
-# Every other file beside a master is copied to students. exercises.py holds the answers, and the
-# pattern takes in an editor's backups of it.
+# Every other file beside a master is copied to students. exercises.py and problems.py hold the
+# answers, and the patterns take in an editor's backups of them.
 c.CourseDirectory.ignore = [
     "*exercises*.py*",
+    "*problems*.py*",
     ".*",
     "__pycache__",
     "*.pyc",

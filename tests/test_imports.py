@@ -22,8 +22,9 @@ MAY_USE = {
     "robots": {"drives"},
     "figures": {"drives", "robots"},
     "checks": set(),
-    "teaching": {"checks", "drives", "robots", "figures"},
-    "course": {"checks"},
+    "problems": {"checks"},
+    "teaching": {"checks", "drives", "robots", "figures", "problems"},
+    "course": {"checks", "problems"},
 }
 KEEPS_CLEAR_OF = {
     "drives": NOTEBOOKS | PLOTS | GRADING,

@@ -126,6 +126,17 @@ PUBLIC = {
         "show(figure, alt)",
         "subplots(nrows=, ncols=, **options)",
     ],
+    "cogwork.problems": [
+        "Draw(rng)",
+        "Draw.given(name, shown, unit=, symbol=)",
+        "Draw.number(name, low, high, unit=, symbol=)",
+        "Draw.pick(*options)",
+        "Draw.require(holds, what=)",
+        "Draw.some(options, count)",
+        "Draw.whole(name, low, high, unit=, symbol=)",
+        "Problem(prompt, /, *, figure=, nudge, solution, confirm=, **answers)",
+        "family(id, title, level=, *, structural=, symbols=)",
+    ],
     "cogwork.robots": [
         "BASE",
         "Body(name, parent=, *, joint=, axis=, position=, rotation=, mass=, centre=, inertia=)",

@@ -114,6 +114,27 @@ class FormExercise(TypedDict):
     parts: list[FormPart]
 
 
+class Figure(TypedDict):
+    """A problem's schematic."""
+
+    svg: str
+    alt: str
+
+
+class Posed(TypedDict):
+    """One problem that was drawn from a family. The last three fields give its answers away."""
+
+    family: str
+    title: str
+    level: str
+    prompt: str  # Markdown
+    figure: Figure | None
+    symbols: list[str]  # the lines of Python that define them; the same in every draw
+    givens: list[str]  # a line of Python for each, in SI units
+    solution: list[list[str]]  # for each step, a sentence and its Python
+    key: ExerciseKey
+
+
 class Key(TypedDict):
     """A lesson's exercises, by id."""
 

@@ -3,7 +3,7 @@
 import json
 import re
 import runpy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -28,6 +28,8 @@ from cogwork.checks.probing.packing import rounded, unpack
 from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.probing.reading import Slip
 from cogwork.checks.schema import ExerciseKey, Key, Pair, Part, Seen, UnseenKey
+
+Look = Callable[[Part, Any], Seen]  # what is seen of an author's answer to a part
 
 
 class DefinitionError(ValueError):
@@ -85,8 +87,8 @@ def compile_exercises(exercises: Sequence[Exercise | Written]) -> Compiled:
 
 
 def _practice_part(name: str, answer: Answer) -> Part:
-    part = _part(name, answer, kind_defined_by(answer).ask(name, answer), answer.mistakes)
-    if kind_of(part).has_numbers and (pairs := _pairs(part, answer.mistakes)):
+    part = part_of(name, answer, kind_defined_by(answer).ask(name, answer), answer.mistakes, _probe)
+    if kind_of(part).has_numbers and (pairs := pairs_of(part, answer.mistakes, _probe)):
         part["pairs"] = pairs
     if isinstance(answer, Function):
         part["ladder"] = ladder_of(part, answer, lambda case: _probe_on(case, part, answer.right))
@@ -94,7 +96,7 @@ def _practice_part(name: str, answer: Answer) -> Part:
     return part
 
 
-def _pairs(part: Part, mistakes: Sequence[Mistake]) -> list[Pair]:
+def pairs_of(part: Part, mistakes: Sequence[Mistake], look: Look) -> list[Pair]:
     """What each two slips of one reference give together, unless one slip alone gives that too."""
     values = [part["right"], *(mistake["value"] for mistake in part["mistakes"])]
     alone = [digest(flat(value)) for value in values]
@@ -103,7 +105,7 @@ def _pairs(part: Part, mistakes: Sequence[Mistake]) -> list[Pair]:
     for (first, one), (second, other) in combinations(slipped, 2):
         if one.reference != other.reference or one.name == other.name:
             continue
-        seen = _probe(part, one.reference(Made([one.slip, other.slip])))
+        seen = look(part, one.reference(Made([one.slip, other.slip])))
         if "value" not in seen:
             continue
         together = digest(flat(seen["value"]))
@@ -115,21 +117,22 @@ def _pairs(part: Part, mistakes: Sequence[Mistake]) -> list[Pair]:
 def _unseen_part(name: str, answer: Answer) -> Part | None:
     if (ask := kind_defined_by(answer).ask_unseen(name, answer)) is None:
         return None
-    part = _part(name, answer, ask, mistakes=())
+    part = part_of(name, answer, ask, (), _probe)
     if not all(judge_part(part, _probe(part, form)).passed for form in answer.also):
         raise ValueError("another right form is refused on the unseen inputs")
     return part
 
 
-def _part(name: str, answer: Answer, ask: Any, mistakes: Sequence[Mistake]) -> Part:
+def part_of(name: str, answer: Answer, ask: Any, mistakes: Sequence[Mistake], look: Look) -> Part:
+    """The values of the right answer and of the mistakes, unverified."""
     kind = kind_defined_by(answer)
     part: Part = {"name": name, "kind": kind.name, "ask": ask, "mistakes": [], "right": None}
     if isinstance(answer, Measured):
         # Rounding to d figures can move a number by 5 parts in 10^d.
         part["tolerance"] = {"relative": 5 / 10**answer.digits, "absolute": answer.absolute}
-    part["right"] = _value(part, answer.right, "the right answer")
+    part["right"] = _value(look(part, answer.right), "the right answer")
     part["mistakes"] = [
-        {"name": one.name, "hint": one.hint, "value": _value(part, one.answer, one.name)}
+        {"name": one.name, "hint": one.hint, "value": _value(look(part, one.answer), one.name)}
         for one in mistakes
     ]
     kind.complete(part, answer)
@@ -161,8 +164,7 @@ def _probe_on(case: list[Any], part: Part, function: Any) -> Seen:
     return _probe({**part, "ask": {**part["ask"], "cases": [case]}}, function)
 
 
-def _value(part: Part, answer: Any, what: str) -> Any:
-    seen = _probe(part, answer)
+def _value(seen: Seen, what: str) -> Any:
     if "value" not in seen:
         raise ValueError(f"{what} {seen['slip']['text'] if seen else 'is missing'}")
     return seen["value"]

@@ -43,6 +43,7 @@ def equation_points(residuals: Sequence[np.ndarray], ranges: Ranges) -> dict[str
 
 def _draw(answers: Sequence[np.ndarray], ranges: Ranges, count: int) -> Columns:
     variables = variables_of(sp.Tuple(*(entry for answer in answers for entry in answer.flat)))
+    variables |= ranges.keys()
     columns = {}
     for variable in sorted(variables, key=name_of):
         rng = random.Random(name_of(variable))

@@ -63,9 +63,16 @@ class NumberKind(Kind[Number, NumberAsk, NumberPart, NumberSeen]):
         if np.size(part["right"]) > MAX_RESULT_ENTRIES:
             return ""
         value = str(np.char.mod("%.4g", np.array(part["right"]) + 0).tolist()).replace("'", "")
-        unit = part["ask"]["unit"].replace("**", "^").replace("*", "·")
-        unit = unit.replace("^2", "²").replace("^3", "³")
-        return f"{value.replace('-', '−')} {unit}".rstrip()
+        return f"{value.replace('-', '−')} {unit_text(part['ask']['unit'])}".rstrip()
+
+
+def unit_text(unit: str) -> str:
+    """A unit as it is printed.
+
+    >>> unit_text("kg*m**2")
+    'kg·m²'
+    """
+    return unit.replace("**", "^").replace("*", "·").replace("^2", "²").replace("^3", "³")
 
 
 def _joined(got: np.ndarray, wanted: tuple[int, ...]) -> np.ndarray:
