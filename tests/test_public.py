@@ -32,6 +32,7 @@ PUBLIC = {
         "Rule(arguments, formula)",
         "Rung(adds, arguments, *, setup=, bodies=)",
         "Written(id, *, nudge, checklist)",
+        "another_problem(lesson, kind=)",
         "check(exercise, *, unseen=)",
         "checklist(exercise)",
         "nudge(exercise)",

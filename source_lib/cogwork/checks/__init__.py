@@ -1,6 +1,7 @@
 """Compare an answer, name the mistake, show the verdict.
 
-Students call `check`, `nudge`, `checklist` and `tally`. The other names define exercises.
+Students call `check`, `nudge`, `checklist`, `tally` and `another_problem`. The other names define
+exercises.
 
 Only the names in `__all__`, imported from `cogwork.checks` itself, are public. The modules of this
 package are internal, and may change in any release.
@@ -24,6 +25,7 @@ from cogwork.checks.authoring.definitions import (
 )
 from cogwork.checks.authoring.slipping import slips
 from cogwork.checks.notebook import check, checklist, nudge
+from cogwork.checks.practice import another_problem
 from cogwork.checks.tallying import tally
 
 __all__ = [
@@ -41,6 +43,7 @@ __all__ = [
     "Rule",
     "Rung",
     "Written",
+    "another_problem",
     "check",
     "checklist",
     "nudge",

@@ -7,10 +7,11 @@ import zlib
 from pathlib import Path
 from typing import Any, cast
 
-from cogwork.checks.schema import FormKey, Key
+from cogwork.checks.schema import Bank, FormKey, Key
 
 KEY_FILE = "practice.key"
 FORM_FILE = "form.key"  # in its place, in a lesson that is handed out for credit
+PRACTICE_FILE = "another.key"  # the problems that `another_problem` deals
 KEY_FORMAT = 1
 MAX_DECODED_BYTES = 20_000_000
 
@@ -54,7 +55,7 @@ def read_key(path: Path) -> Key:
     return cast(Key, key)
 
 
-def key_bytes(key: Key | FormKey) -> bytes:
+def key_bytes(key: Key | FormKey | Bank) -> bytes:
     """What a key's file holds, the same on every system."""
     return f"{encode(key)}\n".encode()
 

@@ -1,6 +1,7 @@
 """What a student calls in a notebook."""
 
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -97,12 +98,17 @@ def _judge(exercise: str, key: ExerciseKey | FormExercise, namespace: Mapping[st
     if not key["parts"]:
         raise NotPassed(f'{exercise} is marked by hand. Run checklist("{exercise}") instead.')
     if "form_only" not in key:
-        is_watched = "NBGRADER_EXECUTION" not in os.environ
-        look = partial(_look_closer, key, namespace) if is_watched else None
-        return judge(key, _probe_all(key, namespace), look)
+        return verdict_on(key, namespace)
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":  # It would pay for any answer.
         raise NotPassed(f"Cannot grade with {FORM_FILE}. Put the lesson's {KEY_FILE} beside it.")
     return judge_form(key, _probe_all(key, namespace))
+
+
+def verdict_on(key: ExerciseKey, namespace: Mapping[str, Any]) -> Verdict:
+    """Judge the variables. If a student is there to read it, look closer at a wrong one."""
+    is_watched = "NBGRADER_EXECUTION" not in os.environ
+    look = partial(_look_closer, key, namespace) if is_watched else None
+    return judge(key, _probe_all(key, namespace), look)
 
 
 def _look_closer(key: ExerciseKey, namespace: Mapping[str, Any], *wrong: Any) -> Verdict:
@@ -147,7 +153,9 @@ def _is_exercise(cell_id: str, namespace: Mapping[str, Any]) -> bool:
         return False
 
 
-def key_files(exercise: str, namespace: Mapping[str, Any]) -> Iterator[Path]:
+def key_files(
+    exercise: str, namespace: Mapping[str, Any], names: Sequence[str] = (KEY_FILE, FORM_FILE)
+) -> Iterator[Path]:
     """Beside the notebook, or in its lesson's folder if the notebook or its kernel is nearby."""
     number = "".join(filter(str.isdigit, exercise.partition("-")[0]))
     started_in = [Path(folder) for folder in namespace.get("_dh", [])[:1]]
@@ -155,7 +163,7 @@ def key_files(exercise: str, namespace: Mapping[str, Any]) -> Iterator[Path]:
         places = [folder, folder / ".."]
         for parent in (".", "..", "work", "lessons"):
             places += sorted((folder / parent).glob(f"{number}_*"))
-        files = (place / name for place in places for name in (KEY_FILE, FORM_FILE))
+        files = (place / name for place in places for name in names)
         yield from filter(os.path.isfile, files)
 
 
@@ -188,13 +196,22 @@ def _show_verdict(
 
 def show(text: str, html: str, metadata: Data | None = None) -> None:
     """Display the HTML in a notebook, or print the text anywhere else."""
+    _display(text, {"text/html": html}, metadata)
+
+
+def show_markdown(markdown: str) -> None:
+    """As `show`, for text with maths and pictures."""
+    _display(re.sub(r"\(data:[^)]*\)", "", markdown), {"text/markdown": markdown})
+
+
+def _display(text: str, rich: Data, metadata: Data | None = None) -> None:
     ipython = sys.modules.get("IPython")
     if ipython is None or ipython.get_ipython() is None:
         print(text)
         return
     from IPython.display import display
 
-    display({"text/plain": text, "text/html": html}, metadata=metadata, raw=True)
+    display({"text/plain": text, **rich}, metadata=metadata, raw=True)
 
 
 run_on_past(NotPassed, _is_exercise)

@@ -135,6 +135,14 @@ class Posed(TypedDict):
     key: ExerciseKey
 
 
+class Bank(TypedDict):
+    """A lesson's practice problems, by family. `made_by` is a digest of its problems.py."""
+
+    format: int
+    made_by: str
+    families: dict[str, list[Posed]]
+
+
 class Key(TypedDict):
     """A lesson's exercises, by id."""
 

@@ -20,11 +20,13 @@ from traitlets.config.loader import Config
 from cogwork.checks import keys
 from cogwork.checks.schema import Key
 from cogwork.course.authoring import masters, proof
+from cogwork.course.authoring.banks import bank_file
 from cogwork.course.authoring.sources import read_config, read_definitions, read_lesson, refuse_to
 from cogwork.course.errors import CourseError
 from cogwork.course.files import course_files, is_litter, replace_file
 from cogwork.course.grading.run.runner import Runner
 from cogwork.course.layout import Course
+from cogwork.problems.families import PROBLEMS_FILE
 
 # What each file should hold; None for a file that should not exist.
 Files = dict[Path, bytes | None]
@@ -119,6 +121,9 @@ def _compile(course: Course, names: list[str]) -> tuple[dict[str, NotebookNode],
         try:
             notebook = notebooks[name] = masters.read_master(course.master(name))
             practice, unseen = read_definitions(course.solutions / name, notebook)
+            bank = course.solutions / name / keys.PRACTICE_FILE
+            if (problems_drawn := bank_file(bank.parent)) or bank.exists():
+                files[bank] = problems_drawn
         except CourseError as error:
             problems.append(str(error))
             continue
@@ -184,6 +189,8 @@ def _generate(course: Course, config: Config, names: list[str], sources: Files) 
 def _run_nbgrader(course: Course, config: Config) -> None:
     config.CourseDirectory.root = str(course.root)
     config.CourseDirectory.assignment_id = "*"
+    # A course laid out before there were families does not name their file.
+    config.CourseDirectory.ignore = [*CourseDirectory(config=config).ignore, f"*{PROBLEMS_FILE}*"]
     # The two settings behind `nbgrader generate_assignment --no-db`.
     config.GenerateAssignment.no_database = True
     config.SaveCells.enabled = False
@@ -219,7 +226,7 @@ def _sync(course: Course, files: Files, check: bool) -> list[Change]:
 
 def _same_content(path: Path, old: bytes, new: bytes) -> bool:
     # On Windows, git and nbgrader may each write these two kinds of file with CRLF.
-    if path.suffix == ".ipynb" or path.name == keys.KEY_FILE:
+    if path.suffix == ".ipynb" or path.name in (keys.KEY_FILE, keys.PRACTICE_FILE):
         return old.splitlines() == new.splitlines()
     return old == new
 

@@ -49,7 +49,7 @@ def readable(released: NotebookNode, master: NotebookNode) -> NotebookNode:
     cells = []
     for cell in released.cells:
         role = masters.role(cell)
-        if role == "test" or cell.source in checklists or masters.is_tally(cell):
+        if role == "test" or cell.source in checklists or masters.is_aside(cell):
             continue
         if role == "written":
             cells.append(new_markdown_cell('<p class="written">Your answer, in words.</p>'))

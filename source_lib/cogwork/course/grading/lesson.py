@@ -6,11 +6,12 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from cogwork.checks.keys import FORM_FILE, KEY_FILE
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, PRACTICE_FILE
 from cogwork.checks.schema import ExerciseKey, UnseenKey
 from cogwork.course.authoring import masters
 from cogwork.course.files import PICTURES, course_files
 from cogwork.course.layout import Course
+from cogwork.problems.families import PROBLEMS_FILE
 
 
 @dataclass(frozen=True)
@@ -79,5 +80,6 @@ def files_of(folder: Path, course: Course) -> dict[str, bytes]:
 
 
 def _handed_out(folder: Path) -> Iterator[Path]:
-    private = {f"{folder.name}.ipynb", masters.EXERCISES_FILE, KEY_FILE, FORM_FILE}
+    private = {f"{folder.name}.ipynb", masters.EXERCISES_FILE, PROBLEMS_FILE}
+    private |= {KEY_FILE, FORM_FILE, PRACTICE_FILE}
     return (path for path in course_files(folder) if path.as_posix() not in private)

@@ -55,7 +55,7 @@ def _cells(
 ) -> Iterator[dict[str, object]]:
     for cell in master.cells:
         role = masters.role(cell)
-        is_check = role == "test" or cell.id.endswith("-checklist") or masters.is_tally(cell)
+        is_check = role == "test" or cell.id.endswith("-checklist") or masters.is_aside(cell)
         if is_check or cell.cell_type == "raw":
             continue
         if cell.cell_type == "code":

@@ -11,10 +11,11 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 
-from cogwork.checks.keys import KEY_FILE
+from cogwork.checks.keys import KEY_FILE, PRACTICE_FILE
 from cogwork.course.authoring.masters.form import (
     EXERCISES_FILE,
     MOVING_TAGS,
+    PRACTICE_TAG,
     UNSEEN_CALL,
     check_source,
     checklist_source,
@@ -24,6 +25,7 @@ from cogwork.course.authoring.masters.form import (
 )
 from cogwork.course.authoring.masters.markers import MARKERS, marker_problems
 from cogwork.course.files import PICTURES, course_files
+from cogwork.problems.families import PROBLEMS_FILE
 
 _PICTURES_AND_DATA = {*PICTURES, ".csv", ".npz", ".urdf", ".stl"}
 _MUTING_TAG = re.compile(r"nbval[-_].*|skip-execution|raises-exception")
@@ -98,10 +100,10 @@ def _tag_problems(cell: NotebookNode) -> Iterator[str]:
     muting = [tag for tag in tags if _MUTING_TAG.fullmatch(tag)]
     muting += _MUTING_COMMENT.findall(cell.source) if cell.cell_type == "code" else []
     for tag in muting:
-        if not (moves and tag == "nbval-ignore-output"):
+        if not ((moves or PRACTICE_TAG in tags) and tag == "nbval-ignore-output"):
             yield (
-                f"{tag} keeps this cell from being tested. Remove it: only a cell tagged slider "
-                "or animation may ignore its output."
+                f"{tag} keeps this cell from being tested. Remove it: only a cell tagged slider, "
+                "animation or practice may ignore its output."
             )
 
 
@@ -208,12 +210,12 @@ def _placeholder_problems(cell: NotebookNode, answers: list[str]) -> Iterator[st
 
 def _stray_files(folder: Path, notebook: NotebookNode) -> Iterator[str]:
     text = "\n".join(cell.source for cell in notebook.cells)
-    own = {f"{folder.name}.ipynb", EXERCISES_FILE, KEY_FILE}
+    own = {f"{folder.name}.ipynb", EXERCISES_FILE, PROBLEMS_FILE, KEY_FILE, PRACTICE_FILE}
     for path in course_files(folder):
         if path.as_posix() in own:
             continue
         name = path.name.lower()
-        is_copy = ".ipynb" in name or "exercises" in name
+        is_copy = ".ipynb" in name or bool(re.search(r"exercises|problems.*\.py", name))
         is_data = path.suffix.lower() in _PICTURES_AND_DATA or name.startswith(("licen", "notice"))
         is_named = re.search(rf"""["'(/]{re.escape(path.name)}["')]""", text)
         if is_copy or not (is_data or is_named):

@@ -20,6 +20,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 UNSEEN_CALL = re.compile(r'^check\("[^"]*", unseen="([^"]*)"\)(?:  # fmt: skip)?$', re.MULTILINE)
 _HEADING = re.compile(r"^#+\s*Exercise\s+(\S.*?)\s*$", re.MULTILINE)
 
+PRACTICE_TAG = "practice"
 MOVING_TAGS = {"slider", "animation"}
 # The tags of cells that only draw, on which no answer depends.
 DRAWING_TAGS = {"figure", *MOVING_TAGS}
@@ -78,6 +79,11 @@ def tally_source(number: str) -> str:
 def is_tally(cell: NotebookNode) -> bool:
     """Whether this is the cell that ends a lesson with its tally."""
     return bool(cell.source == tally_source(cell.id[:2]))
+
+
+def is_aside(cell: NotebookNode) -> bool:
+    """Whether the cell is the tally, or is for practice. Neither has a part in a score."""
+    return is_tally(cell) or PRACTICE_TAG in cell.metadata.get("tags", ())
 
 
 def unseen_blob(cell: NotebookNode) -> str | None:

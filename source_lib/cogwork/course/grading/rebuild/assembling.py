@@ -8,7 +8,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from cogwork.course.authoring.masters import is_answer, role
+from cogwork.course.authoring.masters import is_answer, is_aside, role
 from cogwork.course.grading.model import ADDED
 from cogwork.course.grading.rebuild.bindings import read_code
 from cogwork.course.grading.rebuild.hoisting import hoist
@@ -81,7 +81,7 @@ def _is_added(piece: Piece, cell: NotebookNode | None) -> bool:
     if cell is None:
         # Text with an id from some other release is not the student's, unless it was an answer.
         return not piece.label or piece.kind == "code" or bool(piece.marks.get("solution"))
-    if is_answer(cell) or piece.kind != "code" or cell.cell_type != "code":
+    if is_answer(cell) or is_aside(cell) or piece.kind != "code" or cell.cell_type != "code":
         return False
     if piece.source == cell.source:
         return False

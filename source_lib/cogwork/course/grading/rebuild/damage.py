@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from cogwork.course.authoring.masters import is_answer, is_tally, role
+from cogwork.course.authoring.masters import is_answer, is_aside, role
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.rebuild.bindings import read_code
 from cogwork.course.grading.rebuild.notes import Notes, first_few
@@ -24,7 +24,7 @@ def note_damage(lesson: Lesson, pieces: list[Piece], notes: Notes) -> None:
     if not any(piece.marks for piece in pieces):
         notes.mended("The nbgrader metadata is gone. Answers were found by id or by content.")
     code = [n for n, cell in cells.items() if cell.cell_type == "code" and not is_answer(cell)]
-    if missing := [name for name in code if name not in labels and not is_tally(cells[name])]:
+    if missing := [name for name in code if name not in labels and not is_aside(cells[name])]:
         notes.mended(f"Missing cells were put back: {first_few(missing)}.")
     if copied := [name for name in code if labels[name] > 1]:
         notes.mended(f"The lesson's cells were there more than once: {first_few(copied)}.")
@@ -33,6 +33,8 @@ def note_damage(lesson: Lesson, pieces: list[Piece], notes: Notes) -> None:
         if (cell := cells.get(piece.label)) is None:
             if piece.label[:3] == f"{lesson.name[:2]}-":
                 notes.mended(_EARLIER)
+            continue
+        if is_aside(cell):
             continue
         checksum = cell.metadata.get("nbgrader", {}).get("checksum")
         older = checksum and piece.marks.get("checksum", checksum) != checksum

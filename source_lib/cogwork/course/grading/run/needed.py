@@ -26,7 +26,7 @@ def worth_running(
             is_checklist = cell.source == masters.checklist_source(cell.id.rpartition("-")[0])
             is_picture = masters.DRAWING_TAGS.intersection(cell.metadata.get("tags", ()))
             is_derivation = _only_derives(cell.source) and not code.sets & mentioned
-            if is_checklist or masters.is_tally(cell) or is_picture or is_derivation:
+            if is_checklist or masters.is_aside(cell) or is_picture or is_derivation:
                 continue
         wanted = wanted - code.sets | code.needs
         kept.append(cell)
