@@ -135,6 +135,17 @@ class Posed(TypedDict):
     key: ExerciseKey
 
 
+class Shown(TypedDict):
+    """What a student is given of one of their own problems."""
+
+    prompt: str
+    figure: Figure | None
+    form: FormExercise
+
+
+Seat = dict[str, Shown]  # one student's problems in a set, by exercise
+
+
 class Bank(TypedDict):
     """A lesson's practice problems, by family. `made_by` is a digest of its problems.py."""
 

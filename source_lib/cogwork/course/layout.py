@@ -49,6 +49,11 @@ class Course:
         return self.root / "work"
 
     @property
+    def assigned(self) -> Path:
+        """The instructor's secret, and the problem sets that were drawn from it."""
+        return self.root / "assigned"
+
+    @property
     def config(self) -> Path:
         """nbgrader's configuration."""
         return self.root / "nbgrader_config.py"

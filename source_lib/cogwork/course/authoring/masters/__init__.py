@@ -4,6 +4,8 @@ from cogwork.course.authoring.masters.faults import output_problems, problems
 from cogwork.course.authoring.masters.form import (
     DRAWING_TAGS,
     EXERCISES_FILE,
+    NOTEBOOK_METADATA,
+    PROBLEM_TAG,
     WIDGET_VIEW,
     check_source,
     checklist_source,
@@ -20,6 +22,8 @@ from cogwork.course.authoring.masters.form import (
 __all__ = [
     "DRAWING_TAGS",
     "EXERCISES_FILE",
+    "NOTEBOOK_METADATA",
+    "PROBLEM_TAG",
     "WIDGET_VIEW",
     "check_source",
     "checklist_source",

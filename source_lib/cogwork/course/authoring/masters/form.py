@@ -11,7 +11,7 @@ from cogwork.course.errors import CourseError
 
 EXERCISES_FILE = "exercises.py"
 
-_METADATA = {
+NOTEBOOK_METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
@@ -21,6 +21,7 @@ UNSEEN_CALL = re.compile(r'^check\("[^"]*", unseen="([^"]*)"\)(?:  # fmt: skip)?
 _HEADING = re.compile(r"^#+\s*Exercise\s+(\S.*?)\s*$", re.MULTILINE)
 
 PRACTICE_TAG = "practice"
+PROBLEM_TAG = "aside-problem"  # on a set's cells that take the student's id, or show a prompt
 MOVING_TAGS = {"slider", "animation"}
 # The tags of cells that only draw, on which no answer depends.
 DRAWING_TAGS = {"figure", *MOVING_TAGS}
@@ -82,8 +83,9 @@ def is_tally(cell: NotebookNode) -> bool:
 
 
 def is_aside(cell: NotebookNode) -> bool:
-    """Whether the cell is the tally, or is for practice. Neither has a part in a score."""
-    return is_tally(cell) or PRACTICE_TAG in cell.metadata.get("tags", ())
+    """Whether the cell is the tally, is for practice or shows a problem. None bears on a score."""
+    tags = cell.metadata.get("tags", ())
+    return is_tally(cell) or PRACTICE_TAG in tags or PROBLEM_TAG in tags
 
 
 def unseen_blob(cell: NotebookNode) -> str | None:
@@ -98,7 +100,7 @@ def read_master(path: Path) -> NotebookNode:
     try:
         # nbformat.read would rename duplicate ids at random before they could be reported.
         notebook = nbformat.v4.to_notebook(json.loads(path.read_text(encoding="utf-8-sig")))
-        notebook.update(metadata=_METADATA, nbformat_minor=5)
+        notebook.update(metadata=NOTEBOOK_METADATA, nbformat_minor=5)
         for index, cell in enumerate(notebook.cells):
             _tidy(cell, prefix=f"{lesson[:2]}-", index=index)
     except FileNotFoundError:

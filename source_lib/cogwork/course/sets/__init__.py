@@ -1,0 +1,1 @@
+"""Problem sets for credit: drawn once, stored in assigned/, and handed out."""
