@@ -6,6 +6,7 @@
 """
 
 from cogwork.figures.animation import animate
+from cogwork.figures.arms import draw_arm
 from cogwork.figures.robots import animate_robot, draw_robot
 from cogwork.figures.sliders import Slider, explore
 from cogwork.figures.stills import show
@@ -20,6 +21,7 @@ __all__ = [
     "Slider",
     "animate",
     "animate_robot",
+    "draw_arm",
     "draw_robot",
     "explore",
     "show",

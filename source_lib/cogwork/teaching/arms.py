@@ -10,6 +10,8 @@ from typing import Any, Literal
 import numpy as np
 import sympy as sp
 
+from cogwork.figures import draw_arm
+from cogwork.figures.schematic import Schematic
 from cogwork.problems import Draw
 from cogwork.robots import BASE, Body, Robot, Tree
 
@@ -136,6 +138,17 @@ class Arm:
             for link in self.links
             if link.mass
         }
+
+    def figure(
+        self, robot: Robot | None = None, labels: Mapping[str, str] | None = None
+    ) -> Schematic:
+        """Its schematic, with masses and lengths. `robot` may be this arm with rotors to label."""
+        offsets = {link.name: f"L_{{{link.number - 1}}}" for link in self.links if link.offset}
+        centres = {link.name: f"\\ell_{{{link.number}}}" for link in self.links if link.centre}
+        marks = self.labels | dict(labels or {})
+        return draw_arm(
+            robot or self.tree(), None, marks, offsets=offsets, centres=centres, coordinate="q"
+        )
 
     @property
     def description(self) -> str:
