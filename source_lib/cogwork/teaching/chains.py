@@ -12,7 +12,7 @@ True
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import isclose
 from typing import Any, Literal
 
@@ -22,7 +22,15 @@ from cogwork.drives import Mesh, Shaft, Slider, Train
 from cogwork.problems.draws import Draw, Given
 from cogwork.problems.families import Picture
 from cogwork.teaching.references import NO_SLIP
-from cogwork.teaching.stages import Stage, draw_belt, draw_drum, draw_gears, draw_lever, draw_screw
+from cogwork.teaching.stages import (
+    Stage,
+    draw_belt,
+    draw_box,
+    draw_drum,
+    draw_gears,
+    draw_lever,
+    draw_screw,
+)
 
 Quantity = Literal["inertia", "damping", "stiffness", "effort"]
 Step = tuple[str, str]
@@ -212,8 +220,7 @@ class Chain:
 
     def stage_hints(self, *, at: int = 0, to: int = -1) -> dict[str, str]:
         """The slips within the stages between two bodies. They suit any answer that uses them."""
-        crossed = self._crossed(at, to)
-        hints = {name: hint for i in crossed for name, hint in self.stages[i - 1].hints.items()}
+        crossed, hints = self._crossed(at, to), self._device_hints(at, to)
         for i in crossed if len(crossed) > 1 else ():
             first, second = self.bodies[i - 1 : i + 1]
             hints[f"one stage upside down @ stage {i}"] = (
@@ -228,8 +235,8 @@ class Chain:
     def ratio_hints(self, *, at: int = 0, to: int = -1) -> dict[str, str]:
         """Those, and the slips in the signed ratio as a whole."""
         return {
-            "lost sign": "The size is right, and the sign is not. Go through the stages one at a "
-            "time, and count those that reverse.",
+            "lost sign": "The sign is wrong. Go through the stages one at a time, and count those "
+            "that reverse.",
             "ratio upside down": f"The ratio is upside down. It is the speed of {self.bodies[at]} "
             f"over that of {self.bodies[to]}.",
         } | self.stage_hints(at=at, to=to)
@@ -280,8 +287,8 @@ class Chain:
             )
         if quantity == "effort":
             hints["lost sign"] = (
-                "The size is right, and the sign is not. Which way would the load turn things if "
-                "you let go? Count the stages that reverse."
+                "The sign is wrong. You must oppose the load, so count the stages that reverse "
+                "between it and you."
             )
             hints["constant load divided by n²"] = "A constant load meets the ratio only once."
             hints["mass for weight"] = "A weight is a force, in newtons. You used the kilograms."
@@ -292,12 +299,17 @@ class Chain:
             f"{self.bodies[at]}, counts for little there."
         )
         spanned = [at % len(self.bodies), *(e.body for e in elements)]
-        return hints | self.stage_hints(at=min(spanned), to=max(spanned))
+        low, high = min(spanned), max(spanned)
+        if len(elements) == 1 and high - low < 3:
+            return hints | self.stage_hints(at=low, to=high)
+        # Slips are keyed in pairs too, so a longer list would be slow to draw.
+        return hints | self._device_hints(low, high)
 
     def felt_answer(self, quantity: Quantity, *, at: int = 0) -> Number:
-        """`felt` as an answer, with its unit and its mistakes."""
+        """`felt` as an answer, with its unit and its mistakes, for what is placed so far."""
+        so_far = replace(self, elements=list(self.elements))
         hints, unit = self.felt_hints(quantity, at=at), self.bodies[at].unit(quantity)
-        return number(lambda made: self.felt(quantity, made, at=at), hints, unit)
+        return number(lambda made: so_far.felt(quantity, made, at=at), hints, unit)
 
     def felt_step(self, name: str, quantity: Quantity, *, at: int = 0) -> Step:
         """The step, after `steps`, that sets the variable `name` to `felt`."""
@@ -338,6 +350,10 @@ class Chain:
         low, high = sorted((at % len(self.bodies), to % len(self.bodies)))
         return range(low + 1, high + 1)
 
+    def _device_hints(self, at: int, to: int) -> dict[str, str]:
+        stages = [self.stages[i - 1] for i in self._crossed(at, to)]
+        return {name: hint for stage in stages for name, hint in stage.hints.items()}
+
     def _left_out(self, element: Element) -> str:
         rotor = element.quantity == "inertia" and element.body == 0
         return f"{'rotor' if rotor else element.noun} left out @ body {element.body}"
@@ -349,11 +365,13 @@ def draw_chain(
     *,
     end: Literal["shaft", "slider", "lever"] = "shaft",
     lifting: bool = False,
+    sealed: bool = False,
 ) -> Chain:
     """A chain of one to four `stages`, with nothing on it yet. Gears and belts come first.
 
     To `end` in a "slider", the last stage is a drum, a rack or a screw. To end in a "lever", the
     last two are a rack or a screw, and a lever. If it is `lifting`, the sliders move vertically.
+    If it is `sealed`, shafts are joined only as lesson 01 joins them: by a box or an external mesh.
     """
     turning = stages - ["shaft", "slider", "lever"].index(end)
     if turning < 0 or not 1 <= stages <= 4:
@@ -375,7 +393,10 @@ def draw_chain(
     drawn = []
     for i in range(1, stages + 1):
         ends = (i, "the motor's shaft" if i == 1 else str(bodies[i - 1]), str(bodies[i]))
-        if i <= turning:
+        if i <= turning and sealed:
+            boxed = draw.pick(True, True, False)
+            drawn.append(draw_box(draw, *ends) if boxed else draw_gears(draw, *ends, rings=False))
+        elif i <= turning:
             drawn.append(draw.pick(draw_gears, draw_belt)(draw, *ends))
         elif i > turning + 1:
             drawn.append(draw_lever(draw, *ends))

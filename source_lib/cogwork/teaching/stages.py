@@ -26,9 +26,28 @@ class Stage:
     formula: str
 
 
-def draw_gears(draw: Draw, i: int, first: str, second: str) -> Stage:
-    """Stage `i`: an external or internal mesh that slows the body `first` down to `second`."""
-    internal = draw.pick(False, True)
+def draw_box(draw: Draw, i: int, first: str, second: str) -> Stage:
+    """Stage `i`: a sealed gearbox. It may reverse, and now and then it speeds `second` up."""
+    reverses, reduces = draw.pick(False, True), draw.pick(True, True, True, False)
+    size = draw.number(f"R{i}", *((2.2, 7) if reduces else (1.4, 2.4)))
+    sign, way = (-1, "opposite") if reverses else (1, "same")
+    n = sign * size if reduces else sign / size
+    motion = f"once for every {size.text} turns of" if reduces else f"{size.text} times as fast as"
+    return Stage(
+        "box",
+        Transformer(n),
+        f"A sealed gearbox turns {second} {motion} {first}, in the {way} direction.",
+        lambda made: n,
+        {},
+        f"A ratio is the speed of {first} over that of {second}, "
+        + ("and this one reverses." if reverses else "and these two turn together."),
+        f"{_minus(sign)}{size.name}" if reduces else f"{sign} / {size.name}",
+    )
+
+
+def draw_gears(draw: Draw, i: int, first: str, second: str, rings: bool = True) -> Stage:
+    """Stage `i`: a mesh that slows `second` down. With `rings`, it may be an internal one."""
+    internal = rings and draw.pick(False, True)
     a = draw.whole(f"N{i}a", 14, 30)
     b = draw.whole(f"N{i}b", int(a * (2.4 if internal else 1.5)), int(a * 4.5))
     sign, mate = (1, "inside a ring") if internal else (-1, "with an external gear")
