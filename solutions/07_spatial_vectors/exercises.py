@@ -17,7 +17,7 @@ def draw(rng, *shape):
     return (rng.uniform(0.3, 2, shape) * rng.choice([-1, 1], shape)).round(2)
 
 
-SWAPPED = "Both halves are right, but the angular half comes first."
+SWAPPED = "The angular half comes first."
 
 
 def halves(angular, linear, made):
@@ -163,7 +163,7 @@ frames = Exercise(
                 "axes not turned": "The origin has moved, but the components are still along A's "
                 "axes.",
                 "lever arm reversed": "You stepped from B to A. `r` leads from A's origin to B's.",
-                "velocity's step reversed": "Your force is right. For the velocity, recall the "
+                "velocity's step reversed": "For the velocity, recall the "
                 "wheel: in the cross product, does ω or the step come first?",
                 "origin not moved": "You never use `r`. A turning body has another velocity at "
                 "another point.",
@@ -173,7 +173,7 @@ frames = Exercise(
                 "report it: the moment is what changes.",
                 "moment's arm reversed": "A lever arm runs from the new origin to the place where "
                 "the force acts, here A's origin. Is that `r`?",
-                "moment not moved": "Your velocity is right, but the moment is still about A's "
+                "moment not moved": "Your moment is still about A's "
                 "origin. About another point, the push adds a moment of its own.",
             },
         ),
@@ -478,8 +478,8 @@ inward_forces = Exercise(
         "Let `X = arm.transforms([0, np.pi / 2])`, "
         "`v = np.array([[0, 0, 0, 0, 0, 2], [0, 3, 0, -2, 0, 0]])` and "
         "`a = np.array([[0, 0, 0, 0, 0, 1], [0, 4, 0, -1, 0, -6]])`. Then `efforts(arm, X, v, a)` "
-        "should give `f_net[1]` = (0, 0.68, 0, 1.2, 0, −7.2) and `tau` = (1.8, 0.68). Of the 1.8 "
-        "N, 3 are for the carriage and −1.2 for the link.",
+        "should give `f_net[1]` = (0, 0.68, 0, 1.2, 0, −7.2) and `tau` = (1.8, 0.68). The slide "
+        "gives the carriage 3 N and the link −1.2 N.",
     ],
     remark="The five other components of each joint's force are what its bearings carry.",
     efforts=Function(
@@ -489,7 +489,7 @@ inward_forces = Exercise(
                 **trees.BIAS_FORCE,
                 **FORCES_INWARD,
                 **trees.MISSING_BODY,
-                "net forces overwritten": "Your efforts are right, but the inward pass has "
+                "net forces overwritten": "The inward pass has "
                 "changed `f_net`. Let it work on `f_net.copy()`.",
             },
         ),

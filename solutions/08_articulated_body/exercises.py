@@ -413,13 +413,11 @@ pass_two = Exercise(
                 **trees.MISSING_BODY,
                 "Iᴬ passed up for Iᵃ": "You hand the parent the whole of Iᴬ, as if the joint were "
                 "welded. It feels only what gets through the joint.",
-                "pᴬ passed up for pᵃ": "The inertias are right, but the parent gets the bias from "
-                "before the joint was freed.",
-                "bias not transformed": "The inertias are right, but pᵃ is still in the child's "
-                "frame when you add it.",
+                "pᴬ passed up for pᵃ": "The parent gets the bias from before the joint was freed.",
+                "bias not transformed": "Your pᵃ is still in the child's frame when you add it.",
                 "= for += in the inertia": "Each child wipes out the inertia that its sibling "
                 "handed up. Add to the parent's running total.",
-                "= for += in the bias": "The inertias are right, but each child wipes out the "
+                "= for += in the bias": "Each child wipes out the "
                 "bias that its sibling handed up. Add to the parent's running total.",
                 **JOINT_SLIPS,
             },
@@ -453,8 +451,8 @@ pass_three = Exercise(
                 **trees.MISSING_BODY,
                 **trees.GRAVITY,
                 **trees.MISSING_C,
-                "joint's acceleration left out": "The first joint is right, but its children never "
-                "learn of its acceleration. Add the joint's own part before going on.",
+                "joint's acceleration left out": "A joint's children never learn "
+                "of its acceleration. Add the joint's own part before going on.",
                 "c added too late": "You find q̈ before c is in a′. The joint answers to all that "
                 "its body would do if it were locked.",
                 "lost sign": "Accelerating the body by a′ uses up part of u, so that term comes "
@@ -508,8 +506,8 @@ assemble = Exercise(
                 **trees.placed("three", trees.OUTWARD | trees.MISSING_C),
                 "sign of the outside force": "The bias is what the joints must supply. A push "
                 "from outside does some of that work for them.",
-                "outside force left out": "Right for a robot that nothing touches, but `f_ext` "
-                "must reach the bias before pass two.",
+                "outside force left out": "The outside forces have no effect. `f_ext` must reach "
+                "the bias before pass two.",
                 "bias overwritten": "Your bias is the outside force alone, without pass one's. A "
                 "body needs both.",
                 "v for c": "You hand on v where c is wanted. Pass one returns v, c and p, in that "

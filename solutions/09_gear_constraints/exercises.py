@@ -298,7 +298,7 @@ rotors = Exercise(
             {
                 "armature for exact": "That is lesson 02's rule at each joint, and it holds for "
                 "stators that stand still. Multiply out GᵀMG with the whole of your M.",
-                "coupling left out": "The diagonal is right. M links q̇₁ with q̇₄, so it links the "
+                "coupling left out": "Look off the diagonal. M links q̇₁ with q̇₄, so it links the "
                 "two coordinates too.",
                 "ratio upside down": "Here y holds the links' angles, and the rotors move faster "
                 "than those.",
@@ -336,7 +336,7 @@ map_back = Exercise(
                 "the rotor.",
                 "armature for exact": "You used the rotor's acceleration relative to link 1, which "
                 "is accelerating too.",
-                "inward for delivered effort": "The size is right. We want the torque on link 2, "
+                "inward for delivered effort": "Mind the sign. We want the torque on link 2, "
                 "from a gearbox that reverses.",
                 "rotor's sign lost": "The rotor's acceleration on link 1 is n₂ÿ₂, with the signs "
                 "of both.",
@@ -446,7 +446,7 @@ def draw_terms(rng):
 
 
 PROJECTION_SLIPS = {
-    "missing MĠẏ": "This is right for constant ratios only. The joints accelerate by Ġẏ even when "
+    "missing MĠẏ": "That would do for constant ratios only. The joints accelerate by Ġẏ even when "
     "ÿ = 0, and that takes effort.",
     "sign of MĠẏ": "The term in Ġẏ comes from Mq̈, so it stands on the same side as C.",
     "acceleration for effort": "Ġẏ is an acceleration and C is an effort. What turns the one into "

@@ -350,7 +350,9 @@ FRAMES = {
     "transform left out": trees.EITHER_WAY["transform left out"],
 }
 LINKS_TRANSFORM = "The rotor has a frame of its own. You take its share across with the link's X."
-LOST_SIGN = "Right for a positive ratio only. A reversing gear spins the rotor the other way."
+LOST_SIGN = (
+    "That would do for a positive ratio only. A reversing gear spins the rotor the other way."
+)
 CROSSED_TWICE = "`tau` is the generalized force, so the ratio is in it already."
 
 
@@ -665,7 +667,7 @@ differential = Exercise(
         **with_slips(
             wrist_inertia,
             {
-                "armature for exact": "The diagonal is right. The squared speeds also hold "
+                "armature for exact": "Look off the diagonal. The squared speeds also hold "
                 "products ẏ₁ẏ₂.",
                 "one rotor a joint": "Neither rotor belongs to one joint. Move either joint, and "
                 "both spin.",

@@ -13,6 +13,7 @@ import sympy as sp
 
 from cogwork.checks import Choice, Design, Equation, Expression, Function, Number, Written
 from cogwork.checks.authoring.compiling import load_exercises
+from cogwork.checks.authoring.slipping import Slipped
 from cogwork.checks.judging.forms import form_key, judge_form
 from cogwork.checks.judging.judge import judge, judge_part
 from cogwork.checks.keys import KEY_FILE, read_key
@@ -199,3 +200,14 @@ def gives_away(text, right):
 def test_the_search_for_a_given_away_number_finds_one():
     assert gives_away("You should get 0.0433.", -13 / 300)
     assert not gives_away("Port 2 turns 2π times, not 0.43.", [2, 13 / 300])
+
+
+def test_no_hint_that_can_stand_beside_another_says_that_the_rest_is_right():
+    claims = [
+        mistake.hint
+        for _, exercise in EXERCISES
+        for answer in getattr(exercise, "answers", {}).values()
+        for mistake in answer.mistakes
+        if isinstance(mistake, Slipped) and re.search(r"\b(is|are) right\b|^Right\b", mistake.hint)
+    ]
+    assert claims == []

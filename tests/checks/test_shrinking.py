@@ -73,7 +73,7 @@ def test_the_first_rung_that_fails_is_shown_and_can_be_pasted(checker):
 
     verdict = told(part_of(checker, inputs=Ladder(INPUTS, RUNGS)), wrong)
     assert verdict.mistake == "fails with a damper"
-    assert "right on small inputs with a direct drive and a real ratio" in verdict.message
+    assert "one at a time, a direct drive and a real ratio" in verdict.message
     assert "should be 38, and yours is 22" in verdict.message
     setup, call = re.findall(r"^`([^`]*)`$", verdict.message, re.MULTILINE)
     namespace = {"np": np, "x": wrong}
@@ -92,7 +92,7 @@ def test_the_first_output_and_body_that_differ_are_named(checker):
     inputs = Ladder(lambda rng: (rng.uniform(1, 2, 3),), rungs)
     part = part_of(checker, lambda q: (q, 2 * q), inputs, (), returns=["v", "f"])
     message = told(part, lambda q: (q, q * [5, 5, 2])).message
-    assert "`f` for body 1 should be 4, and yours is 10. Right before it: `v`." in message
+    assert "`f` for body 1 should be 4, and yours is 10. Right on that input: `v`." in message
 
 
 @pytest.mark.parametrize(

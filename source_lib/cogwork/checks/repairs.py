@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import partial
 from typing import Protocol
 
-from cogwork.checks.judging import search
+from cogwork.checks.judging import search as searching
 from cogwork.checks.judging.composing import EXACT, flat, is_firm
 from cogwork.checks.judging.findings import is_unexplained
 from cogwork.checks.judging.shrinking import simplest
@@ -31,7 +31,8 @@ class Bench(Protocol):
 
 def is_open(part: Part, seen: Seen, verdict: Verdict) -> bool:
     """Whether a closer look may better a verdict of wrong."""
-    return "tolerance" in part and (is_unexplained(verdict) or not is_firm(part, seen, verdict))
+    is_unsure = verdict.slips > 1 or not is_firm(part, seen, verdict)
+    return "tolerance" in part and (is_unsure or is_unexplained(verdict))
 
 
 def closer(
@@ -40,16 +41,23 @@ def closer(
     """A better verdict on a wrong part, if there is one. `right` names the parts that are right."""
     if not is_open(part, seen, verdict):
         return verdict
-    if (cell := bench.cell(part["name"])) is None:
-        return simplest(part, bench.probe) or verdict
+    cell = bench.cell(part["name"])
+    search = _search(bench, cell, key, part, seen, right) if cell else None
+    if cell and search:
+        look = search.verdict if is_unexplained(verdict) else search.simpler
+        if found := look(cell.source):
+            return found
+    if not is_unexplained(verdict):
+        return verdict
     # Run again, a loop gets a time limit. It may never end on an input such as a step of zero.
-    on_ladder = partial(bench.rerun, source=cell.source) if "while" in cell.source else bench.probe
-    return _searched(bench, cell, key, part, seen, right) or simplest(part, on_ladder) or verdict
+    if cell and "while" in cell.source:
+        return simplest(part, partial(bench.rerun, source=cell.source)) or verdict
+    return simplest(part, bench.probe) or verdict
 
 
-def _searched(
+def _search(
     bench: Bench, cell: Cell, key: ExerciseKey, part: Part, seen: Seen, right: Collection[str]
-) -> Verdict | None:
+) -> searching.Search | None:
     def attempt(asked: Part, source: str) -> Seen:
         # Watching for forbidden calls is slow, and the answer made none.
         unwatched: Part = {**asked, "ask": kind_of(asked).ask_author(asked["ask"])}
@@ -58,10 +66,9 @@ def _searched(
     began = time.monotonic()
     if not _is_same(part, attempt(part, cell.source), seen):
         return None  # The cell alone does not make the answer.
-    if time.monotonic() - began > search.SECONDS / 3:
+    if time.monotonic() - began > searching.SECONDS / 3:
         return None
-    numbers = key.get("numbers", ())
-    return search.Search(part, seen, attempt, numbers, cell.names, right).verdict(cell.source)
+    return searching.Search(part, seen, attempt, key.get("numbers", ()), cell.names, right)
 
 
 def _is_same(part: Part, again: Seen, seen: Seen) -> bool:

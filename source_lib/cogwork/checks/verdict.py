@@ -41,6 +41,7 @@ class Verdict:
     hints were recorded.
     `advice` says what to run next. Only the notebook shows it, after the message.
     `subject` is the answer that the message names as the one at fault, if it names one.
+    `slips` is 2 if the message explains the answer by two known mistakes at once.
     """
 
     status: Status
@@ -49,6 +50,7 @@ class Verdict:
     hint: str | None = ""
     advice: str = ""
     subject: str = ""
+    slips: int = 1
 
     @classmethod
     def from_stored(cls, data: Mapping[str, Any]) -> "Verdict":

@@ -52,7 +52,7 @@ GRAVITY = {
     "sign of gravity": "Your robot's weight pulls it upwards. To mimic gravity, the base must "
     "accelerate against it, like a lift that makes you feel heavy.",
     "gravity left out": "Your robot is weightless. The base has to start with an acceleration.",
-    "gravity typed in": "This is right only where gravity is 9.81 m/s² along −z. Each tree has "
+    "gravity typed in": "You take gravity to be 9.81 m/s² along −z. Each tree has "
     "its own, in `tree.a_gravity`.",
     "base not transformed": "The base's acceleration is in the base's frame. It needs `X[i]` "
     "like any other parent's.",
@@ -190,7 +190,7 @@ def _features(without: Collection[str], geared: bool) -> Iterator[tuple[str, _Sm
     yield "gravity", (small := replace(small, gravity=None))
     yield "a turned joint", (small := replace(small, angle=_QUARTER_TURN))
     if "gravity" not in without:
-        yield "another gravity", replace(small, gravity=(3, 0, -4))
+        yield "gravity in another direction", replace(small, gravity=(3, 0, -4))
     yield f"a second {body}", (small := replace(small, parents=(-1, 0)))
     yield "speed", (small := replace(small, is_moving=True))
     yield "a slider", replace(small, special='joint="prismatic", ')

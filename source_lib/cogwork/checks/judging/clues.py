@@ -1,12 +1,15 @@
 """What a cell's own text suggests about where it is wrong, and so which edits to try first."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from cogwork.checks.judging.edits import Edit, Fault, edits_of, slips_of_pen
 from cogwork.checks.judging.moves import moves_of
+
+_COPY = re.compile(r"(\w+\.)?(array|copy|deepcopy|list)\(")
 
 
 class Clues:
@@ -23,7 +26,7 @@ class Clues:
         edits = [*edits_of(source, self._numbers, self._names), *moves_of(source)]
         alike: dict[tuple[Fault, float], list[Edit]] = defaultdict(list)
         for edit in edits:
-            if edit.line not in closed:
+            if edit.line not in closed and not _uncopies(source, edit):
                 alike[edit.fault, self._promise(source, edit)].append(edit)
         # A kind of slip is as likely in a long cell as in a short one, so few edits go before many.
         order = sorted(alike, key=lambda kind: len(alike[kind]) / kind[1])
@@ -65,6 +68,11 @@ class Clues:
 
 def _literal(source: str, edit: Edit) -> float:
     return ast.literal_eval(source[edit.start : edit.end])
+
+
+def _uncopies(source: str, edit: Edit) -> bool:
+    """Without its copy, one array has two names, which would hide a slip between them."""
+    return edit.fault is Fault.CALL and bool(_COPY.match(source, edit.start, edit.end))
 
 
 def _is_near_name(source: str, edit: Edit) -> bool:

@@ -57,7 +57,7 @@ def two_slips(part: Part, value: Any) -> Verdict | None:
 def both(part: Part, first: KnownMistake, second: KnownMistake) -> Verdict:
     """The verdict on two slips. It counts as the first in the class report."""
     message = f"`{part['name']}` has two slips.\n1. {first['hint']}\n2. {second['hint']}"
-    return Verdict(Status.WRONG, message, first["name"], first["hint"], subject=part["name"])
+    return Verdict(Status.WRONG, message, first["name"], first["hint"], "", part["name"], 2)
 
 
 def _is_coincidence(got: np.ndarray, right: np.ndarray) -> bool:

@@ -30,7 +30,7 @@ class Fault(Enum):
     EXTRA = ("extra term or factor", "a term or a factor does not belong")
     SIZE = ("missing abs", "a signed value stands where only its size matters")
     NUMBER = ("wrong number", "a number is miscopied, in the wrong unit, or not the one wanted")
-    NAME = ("wrong variable", "a variable is not the one wanted")
+    NAME = ("wrong variable", "you have the wrong variable")
     FACTOR = ("missing factor", "a factor is missing")
     TERM = ("missing term", "a term is missing")
 
@@ -248,6 +248,9 @@ class _Editor:
             yield from ((Fault.EXTRA, side) for side in (left, right))
         if op == "*" and getattr(node.right, "value", None) in (2, 3):
             yield Fault.POWER, f"{left} ** {right}"
+            if isinstance(product := node.left, ast.BinOp) and _symbol(product) in ("*", "/"):
+                first, last = self._text(product.left), self._text(product.right)
+                yield Fault.POWER, f"{first} {_symbol(product)} {last} ** {right}"
         if op in ("/", "@"):
             yield Fault.ORDER, f"{right} {op} {left}"
         for other in _MISTYPED[op]:

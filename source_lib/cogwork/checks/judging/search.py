@@ -27,6 +27,8 @@ MAX_PAIRED = 70
 _FREE = {Fault.NUMBER, Fault.NAME, Fault.FACTOR, Fault.TERM}
 # These can make up for almost any slip, so they are believed last.
 _MAKING_UP = {Fault.FACTOR, Fault.TERM, Fault.EXTRA}
+# These can keep a term from counting at all, and so look like its omission whatever its fault.
+_SILENCING = {Fault.EXTRA, Fault.PLACE, Fault.LOOP, Fault.TEST, Fault.UPDATE, Fault.CALL}
 
 Attempt = Callable[[Part, str], Seen]
 
@@ -57,8 +59,19 @@ class Search:
         self._known = [flat(m["value"]) for m in self._part["mistakes"] if self._kind.has_numbers]
         self._likeness = self._kind.likeness(self._part, value)
 
+    def simpler(self, source: str) -> Verdict | None:
+        """The verdict if one plain edit mends the cell, which is likelier than any two slips."""
+        edits = [
+            edit
+            for edit in self._clues.edits(source)
+            if edit.fault not in _FREE | _MAKING_UP or self._clues.is_miscopy(source, edit)
+        ]
+        tried = self._tried(source, edits, _SHARE_FOR_SINGLES / 2, ())
+        repairs = [edit for edit, seen in tried if self._is_right(applied(source, edit), seen)]
+        return placing.one_slip(self._part["name"], source, repairs) if repairs else None
+
     def verdict(self, source: str) -> Verdict | None:
-        """Where the cell goes wrong, if an edit or two mend it, or one plainly mends a part."""
+        """Where the cell goes wrong, if an edit or two mend it."""
         name, edits = self._part["name"], self._clues.edits(source)
         if self._clues.is_typed_in(source):
             copied = [edit for edit in edits if self._is_miscopy_of_right(source, edit)]
@@ -78,8 +91,8 @@ class Search:
                 if edit.fault not in _FREE | _MAKING_UP and self._is_out_by_two(seen):
                     out_by_two.append(edit)
 
-        repairs = _likeliest(repairs)
-        best = _likeliest([edit for edit, _ in halves])
+        repairs = self._believed(source, repairs)
+        best = self._believed(source, [edit for edit, _ in halves])
         known = {mistake["name"]: mistake for edit, mistake in halves if edit in best}
         # A missing factor would also make up for a known mistake, and say less about it.
         is_firmer = best and best[0].fault not in _MAKING_UP
@@ -94,6 +107,19 @@ class Search:
             return placing.slip_and_factor(name, source, out_by_two)
         return found
 
+    def _believed(self, source: str, repairs: list[Edit]) -> list[Edit]:
+        """Among round numbers, unlike edits can mend one answer. The givens may tell which."""
+        miscopies = [edit for edit in repairs if self._clues.is_miscopy(source, edit)]
+        likeliest = _likeliest(repairs)
+        rivals = [e for e in repairs if e not in likeliest and self._is_rival(source, e, likeliest)]
+        return miscopies or [*likeliest, *rivals]
+
+    def _is_rival(self, source: str, edit: Edit, repairs: Sequence[Edit]) -> bool:
+        """Whether another number or name is as likely a repair as those found."""
+        return edit.fault in (Fault.NUMBER, Fault.NAME) and (
+            self._clues.is_wanted(source, edit) or any(one.fault is Fault.EXTRA for one in repairs)
+        )
+
     def _tried(
         self, source: str, edits: Iterable[Edit], share: float, repairs: Sequence[Edit]
     ) -> Iterator[tuple[Edit, Seen]]:
@@ -102,7 +128,11 @@ class Search:
             if self._is_late(share):
                 return
             best = min((RANKS[one.fault] for one in repairs), default=len(RANKS))
-            if edit.fault not in _FREE or RANKS[edit.fault] <= best:
+            if (
+                edit.fault not in _FREE
+                or RANKS[edit.fault] <= best
+                or self._is_rival(source, edit, repairs)
+            ):
                 yield edit, self._attempt(self._part, applied(source, edit))
 
     def _is_late(self, share: float = 1) -> bool:
@@ -158,14 +188,13 @@ class Search:
 
     def _mistake_in(self, source: str, edit: Edit, seen: Seen) -> KnownMistake | None:
         """The known mistake into which the edit turns the answer, if that proves anything."""
-        # To take a term out, or to move it past its use, is to leave it out, whatever its fault.
-        if "value" not in seen or edit.fault in (Fault.EXTRA, Fault.PLACE):
+        if "value" not in seen or edit.fault in _SILENCING:
             return None
         if not self._kind.has_numbers:
             name = "" if edit.fault in _FREE else judge_part(self._part, seen).mistake
             return next((one for one in self._part["mistakes"] if one["name"] == name), None)
         got = flat(seen["value"])
-        if _is_round(got):
+        if _is_round(got) and not self._clues.is_miscopy(source, edit):
             return None
         is_suspect = self._clues.is_miscopy if got.size == 1 else self._clues.is_wanted
         if edit.fault in _FREE and not is_suspect(source, edit):

@@ -102,7 +102,7 @@ def _climb(part: Part, attempt: Attempt) -> tuple[str, str] | None:
         features = _in_words(untested)
         if passed:
             name = f"fails with {features}"
-            text = f"is right on small inputs with {_in_words(passed)}. "
+            text = f"passes small tests that bring in, one at a time, {_in_words(passed)}. "
             text += f"It first goes wrong with {features}."
         else:
             name, text = "fails on the simplest input", f"is wrong even with {features}."
@@ -126,7 +126,9 @@ def _difference(part: Part, rung: StoredRung, output: int, got: np.ndarray) -> s
     figures = next((n for n in (4, 8) if _shown(got, n) != _shown(right, n)), 12)
     earlier = ", ".join(f"`{name}`" for name in returns[:output])
     text = f"There {subject} should be {_shown(right, figures)}, and yours is "
-    return f"{text}{_shown(got, figures)}." + (f" Right before it: {earlier}." if earlier else "")
+    return f"{text}{_shown(got, figures)}." + (
+        f" Right on that input: {earlier}." if earlier else ""
+    )
 
 
 def _simplify(
@@ -146,8 +148,7 @@ def _simplify(
         return None
     names = [_name_at(part, one["place"]) for one in told]
     whens = [
-        f"when `{name}` is {_PLAIN_WORDS[one['plain']]}"
-        for name, one in zip(names, told, strict=True)
+        f"when `{name}` is {_plain_word(part, one)}" for name, one in zip(names, told, strict=True)
     ]
     returns = part["ask"]["returns"]
     text = f"gets `{returns[output]}` right" if returns else "is right"
@@ -174,6 +175,11 @@ def _is_mended(
         if got is None or not close.agree(digest(got[output].ravel()), wanted):
             return False
     return bool(telling)
+
+
+def _plain_word(part: Part, one: Simplification) -> str:
+    is_array = isinstance(part["ask"]["cases"][0][one["place"][0]], dict) and not one["place"][1:]
+    return "all ones" if is_array and one["plain"] == "one" else _PLAIN_WORDS[one["plain"]]
 
 
 def _name_at(part: Part, place: Sequence[int]) -> str:

@@ -1,0 +1,21 @@
+"""Where two accounts of a wrong answer fit its value, the student's own cell decides."""
+
+import pytest
+
+from .seat import seated
+
+
+@pytest.mark.parametrize(
+    ("exercise", "source", "true", "false"),
+    [
+        ("00-energy", "T_ride = 0.5 * 80 * (25 / 3.6) * 2", "power", "½"),
+        ("05-dead-heat", "load_acceleration = n * tau_m / (JL + n * Jm)", "power", "motor's"),
+        ("05-two-stages", "J_two_stages = 0.09 / 3**2 + 0.72 / 12**2", "`0.09`", "power"),
+        ("02-hoist", "tau_lift = (0.12 + 5 / 25**2) * -50 - 180 / 25", "`0.12`", "operator"),
+    ],
+)
+def test_of_two_stories_that_fit_the_likelier_is_told(monkeypatch, exercise, source, true, false):
+    monkeypatch.setattr("cogwork.checks.judging.search.SECONDS", 60)
+    with seated(exercise[:2]) as seat:
+        message = seat.attempt(exercise, source)["message"]
+    assert true in message and false not in message
