@@ -10,7 +10,7 @@ from .seat import seated
     [
         ("00-energy", "T_ride = 0.5 * 80 * (25 / 3.6) * 2", "power", "½"),
         ("05-dead-heat", "load_acceleration = n * tau_m / (JL + n * Jm)", "power", "motor's"),
-        ("05-two-stages", "J_two_stages = 0.09 / 3**2 + 0.72 / 12**2", "`0.09`", "power"),
+        ("05-two-stages", "J_two_stages = 0.09 / 3**2 + 0.72 / 12**2", "not right yet", "power"),
         ("02-hoist", "tau_lift = (0.12 + 5 / 25**2) * -50 - 180 / 25", "`0.12`", "operator"),
     ],
 )

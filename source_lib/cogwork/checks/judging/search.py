@@ -102,6 +102,8 @@ class Search:
             return placing.slip_and_mistake(name, source, best, known.popitem()[1])
         if repairs:
             return placing.one_slip(name, source, repairs)
+        if self._kind.has_numbers and _is_round(self._right):
+            return None  # Some two edits reach it whatever the slip.
         found = self._from_leads(source, gains) or self._pair(source, gains)
         if not found and out_by_two:
             return placing.slip_and_factor(name, source, out_by_two)
@@ -143,14 +145,11 @@ class Search:
         most = max(gains.values(), default=0)
         nearer = _likeliest([edit for edit, gain in gains.items() if gain == most > 0])
         miscopies = [edit for edit in gains if self._clues.is_miscopy(source, edit)]
-        doubtful = _FREE | _MAKING_UP if _is_round(self._right) else _MAKING_UP
         for lead in [*miscopies, *nearer][:MAX_LEADS]:
             half_mended = applied(source, lead)
             repairs: list[Edit] = []
             for edit, seen in self._tried(half_mended, self._clues.edits(half_mended), 1, repairs):
-                is_fair = edit.fault not in doubtful or (
-                    self._clues.is_wanted(half_mended, edit) and not _is_round(self._right)
-                )
+                is_fair = edit.fault not in _MAKING_UP or self._clues.is_wanted(half_mended, edit)
                 if is_fair and self._is_right(applied(half_mended, edit), seen):
                     repairs.append(edit)
             if repairs:
@@ -208,7 +207,7 @@ class Search:
         return None
 
     def _is_out_by_two(self, seen: Seen) -> bool:
-        if not self._kind.has_numbers or _is_round(self._right):
+        if not self._kind.has_numbers:
             return False
         return any(self._agrees(seen, factor * self._right) for factor in (2, 0.5))
 
