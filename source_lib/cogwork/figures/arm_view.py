@@ -3,21 +3,25 @@
 A place or direction on the page is a complex number, x + iy in pixels, with y running down.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
+from math import hypot
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cogwork.robots import Body, Robot, poses
+from cogwork.robots import BASE, Body, Gear, Robot, Tree, spatial
 
-_ROOM = 430, 270  # pixels across and up, for an arm of up to three links
-_LONGEST_LINK = 190
+_ROOM = 450, 300  # pixels across and up, for an arm of up to two links
+_LONGEST_LINK = 215
 _APART = 60  # pixels, beyond which two points are no clearer for being further apart
 # Poses to try: the angles that the turning joints take in rotation, and a slide's travel in links.
 _POSES = [((0.5, 0.75), 0.8), ((0.5, 0.75), 1.5), ((0.75, 1.1), 0.45)]
 _AZIMUTHS = np.radians([-60, -30, 30, 60, 120, 150, 210, 240])
 _ELEVATION = np.radians(24)
+
+Vector = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Part:
     """
 
     body: Body
+    follows: tuple[str, ...]  # the joints to which it is geared
     is_rotor: bool
     q: float
     origin: complex
@@ -42,7 +47,7 @@ class Part:
     @property
     def along(self) -> complex:
         """The direction of its axis on the page."""
-        return unit(complex(*self.axis[:2]))
+        return unit(complex(self.axis[0], self.axis[1]))
 
     @property
     def end_on(self) -> bool:
@@ -55,7 +60,9 @@ class View:
     """A robot on the page. `camera` takes a vector in the base's axes to the page's axes."""
 
     parts: dict[str, Part]
+    base: complex  # the origin of the base's frame
     camera: np.ndarray
+    gravity: Vector
     is_planar: bool
 
 
@@ -64,63 +71,87 @@ def unit(z: complex) -> complex:
     return z / abs(z) if abs(z) > 1e-9 else 1 + 0j
 
 
-def view_of(robot: Robot, y: ArrayLike | None) -> View:
+def view_of(model: Robot | Tree, y: ArrayLike | None) -> View:
     """The robot at y, or else in the clearest of a few poses, from the clearest side."""
-    tree, rotors = robot.tree, _rotors(robot)
-    if not len(tree):
-        return View({}, _oblique_cameras(np.array(robot.gravity))[0], is_planar=False)
-    lengths = [np.linalg.norm(v) for body in tree.bodies for v in (body.position, body.centre)]
-    reach = float(max(lengths)) or 1.0
-    bars = _bars(robot, rotors, reach)
-    is_link = np.array([name not in rotors for name in tree.names])
-    # Every point to be drawn, as its body's number and its place in that body.
-    local = [[np.zeros(3), body.centre, *bars[body.name]] for body in tree.bodies]
-    owner = np.repeat(np.arange(len(tree)), [len(points) for points in local])
-    first = np.searchsorted(owner, np.arange(len(tree) + 1))
-    directions = tree.s[:, :3] + tree.s[:, 3:]
-    slides = tree.s[:, 3:].any(axis=1)
-    room = np.multiply(_ROOM, np.clip(np.sqrt(is_link.sum() / 3), 1, 2))
+    gravity, bodies, rotors = np.array(model.gravity), model.bodies, _rotors(model)
+    if not bodies:
+        return View({}, 0j, _oblique_cameras(gravity)[0], model.gravity, is_planar=False)
+    lengths = [hypot(*b.centre) for b in bodies] + [hypot(*b.position) for b in bodies if b.parent]
+    reach = max(lengths) or 1.0
+    bars = _bars(model, rotors, reach)
+    is_link = np.array([body.name not in rotors for body in bodies])
+    slides = np.array([body.joint == "prismatic" for body in bodies])
 
-    tried, cameras = [], None
-    for q in _poses(robot, y, reach):
-        T = poses(tree, q)
-        points = np.einsum("pij,pj->pi", T[owner, :3, :3], np.concatenate(local)) + T[owner, :3, 3]
-        axes = np.einsum("bij,bj->bi", T[:, :3, :3], directions)
-        seats = T[:, :3, 3] - axes * (q * slides)[:, None]
-        points = np.vstack([points, seats])
-        if cameras is None:
-            cameras = _cameras(np.array(robot.gravity), points, axes[is_link], slides[is_link])
-        seen = points @ cameras.transpose(0, 2, 1)
-        spans = np.maximum(np.ptp(seen[..., :2], axis=1), 1e-9 * reach)
-        scales = np.minimum((room / spans).min(axis=1), _LONGEST_LINK / reach)
-        seen *= scales[:, None, None]
-        clear = _clearness(seen, axes[is_link] @ cameras.transpose(0, 2, 1))
-        best = int(clear.round(6).argmax())
-        tried.append((clear[best] - 0.01 * len(tried), q, T, axes, seen[best], cameras[best]))
-    _, q, T, axes, seen, camera = max(tried, key=lambda one: one[0])
+    # Arrays are by pose, then by camera if there is one, then by body or point.
+    q = _poses(model, y, reach)
+    axes, zeros, groups = _placed(bodies, q, bars)
+    points = np.concatenate(groups, axis=1)
+    middle = points.mean(axis=1, keepdims=True)
+    cameras = _cameras(gravity, points[0], axes[0, is_link], slides[is_link])
+    seen = (points - middle)[:, None] @ cameras.transpose(0, 2, 1)
+    room = np.multiply(_ROOM, min(max(1, (len(bodies) - len(rotors)) / 2) ** 0.5, 2.2))
+    spans = np.maximum(np.ptp(seen[..., :2], axis=2), 1e-9 * reach)
+    scales = np.minimum((room / spans).min(axis=2), _LONGEST_LINK / reach)
+    seen *= scales[..., None, None]
+    pose = side = 0
+    if scales.size > 1:
+        clear = _clearness(seen, axes[:, None, is_link] @ cameras.transpose(0, 2, 1))
+        clear -= 0.01 * np.arange(len(q))[:, None]
+        pose, side = divmod(int(clear.round(6).argmax()), len(cameras))
 
-    page, parts = (seen[:, 0] + 1j * seen[:, 1]).tolist(), {}
-    for i, body in enumerate(tree.bodies):
-        origin, centre, *ends = page[first[i] : first[i + 1]]
-        carrier = T[tree.parent[i], :3, :3] if body.parent else np.eye(3)
-        zero = camera @ carrier @ _at_zero(body, bars[body.name][0]) if ends else np.zeros(3)
-        places = origin, page[first[-1] + i], centre, camera @ axes[i], ends, complex(*zero[:2])
-        depth = seen[first[i] : first[i + 1], 2].mean()
-        parts[body.name] = Part(body, body.name in rotors, q[i], *places, depth)
-    return View(parts, camera, is_planar=cameras is not None and len(cameras) == 1)
+    follows = {gear.joint: tuple(gear.follows) for gear in _gears(model)}
+    camera, on_page, parts = cameras[side], iter(seen[pose, side].tolist()), {}
+    for i, (body, group) in enumerate(zip(bodies, groups, strict=True)):
+        own = list(islice(on_page, group.shape[1]))
+        origin, seat, centre, *ends = (complex(x, y) for x, y, _ in own)
+        axis, zero = camera @ axes[pose, i], complex(*camera[:2] @ zeros[i][pose])
+        places = origin, seat, centre, axis, ends, zero, sum(z for *_, z in own) / len(own)
+        parts[body.name] = Part(
+            body, follows.get(body.name, ()), body.name in rotors, float(q[pose, i]), *places
+        )
+    base = complex(*camera[:2] @ -middle[pose, 0] * scales[pose, side])
+    return View(parts, base, camera, model.gravity, is_planar=len(cameras) == 1)
 
 
-def _at_zero(body: Body, vector: np.ndarray) -> np.ndarray:
-    return body.orientation @ vector if any(body.rotation) else vector
+def _gears(model: Robot | Tree) -> Sequence[Gear]:
+    return model.gears if isinstance(model, Robot) else ()
 
 
-def _rotors(robot: Robot) -> set[str]:
+def _placed(
+    bodies: Sequence[Body], q: np.ndarray, bars: dict[str, list[np.ndarray]]
+) -> tuple[np.ndarray, list[np.ndarray], list[np.ndarray]]:
+    """In the base's frame, each body's axis, `zero`, and points: origin, seat, centre, bars' ends.
+
+    It takes several poses at once, and none of the 6 × 6 transforms that `poses` would build.
+    """
+    frames = {BASE: (np.eye(3)[None].repeat(len(q), axis=0), np.zeros((len(q), 3)))}
+    axes, zeros, groups = [], [], []
+    for body, moved in zip(bodies, q.T[..., None], strict=True):
+        (R, origin), direction, own = frames[body.parent], body.direction, bars[body.name]
+        origin = seat = origin + R @ body.position
+        R = R @ body.orientation if any(body.rotation) else R
+        axes.append(R @ direction)
+        zeros.append(R @ (own[0] if own else direction))
+        if body.joint == "prismatic":
+            origin = seat + moved * axes[-1]
+        else:
+            K, angle = spatial.skew(direction), moved[..., None]
+            R = R + R @ (np.sin(angle) * K + (1 - np.cos(angle)) * (K @ K))
+        frames[body.name] = R, origin
+        carried = np.array([body.centre, *own]) @ R.transpose(0, 2, 1) + origin[:, None]
+        groups.append(np.concatenate([origin[:, None], seat[:, None], carried], axis=1))
+    return np.stack(axes, axis=1), zeros, groups
+
+
+def _rotors(model: Robot | Tree) -> set[str]:
     """The geared bodies that carry nothing, and spin about their mass centres."""
-    carriers = {body.parent for body in robot.bodies} | {frame.body for frame in robot.frames}
-    geared = {gear.joint for gear in robot.gears} - carriers
+    if not isinstance(model, Robot):
+        return set()
+    carriers = {body.parent for body in model.bodies} | {frame.body for frame in model.frames}
+    geared = {gear.joint for gear in model.gears} - carriers
     return {
         body.name
-        for body in robot.bodies
+        for body in model.bodies
         if body.name in geared and body.joint == "revolute" and _on_axis(body, body.centre)
     }
 
@@ -129,21 +160,22 @@ def _on_axis(body: Body, point: ArrayLike) -> bool:
     return bool(abs(body.direction @ point) >= 0.999 * np.linalg.norm(point))
 
 
-def _bars(robot: Robot, rotors: set[str], reach: float) -> dict[str, list[np.ndarray]]:
+def _bars(model: Robot | Tree, rotors: set[str], reach: float) -> dict[str, list[np.ndarray]]:
     """Each body's outline, as the ends of bars from its origin, in its own frame."""
-    ends: dict[str, list[np.ndarray]] = {name: [] for name in robot.tree.names}
-    carried = [(body.parent, body.position) for body in robot.bodies]
-    for name, position in carried + [(frame.body, frame.position) for frame in robot.frames]:
-        if name in ends and np.linalg.norm(position) > 0.01 * reach:
+    ends: dict[str, list[np.ndarray]] = {body.name: [] for body in model.bodies}
+    carried = [(body.parent, body.position) for body in model.bodies]
+    frames = model.frames if isinstance(model, Robot) else ()
+    for name, position in carried + [(frame.body, frame.position) for frame in frames]:
+        if name in ends and hypot(*position) > 0.01 * reach:
             ends[name].append(np.array(position))
-    carriers = {body.parent for body in robot.bodies if body.name not in rotors}
-    for body in robot.bodies:
+    carriers = {body.parent for body in model.bodies if body.name not in rotors}
+    for body in model.bodies:
         if body.name in rotors:
             continue
         own, centre = ends[body.name], np.array(body.centre)
         own.sort(key=lambda end: -(end @ end))
-        nearest = [np.clip(centre @ end / (end @ end), 0, 1) * end for end in own] or [np.zeros(3)]
-        if min(np.linalg.norm(centre - point) for point in nearest) > 0.04 * reach:
+        nearest = [min(max(centre @ end / (end @ end), 0), 1) * end for end in own] or [np.zeros(3)]
+        if min(hypot(*centre - point) for point in nearest) > 0.04 * reach:
             own.append(centre * (1 if own or body.joint == "prismatic" else 1.5))
         if not own and body.joint == "revolute" and body.name not in carriers:
             # A stub, since a body with no length would not be seen to turn.
@@ -152,29 +184,28 @@ def _bars(robot: Robot, rotors: set[str], reach: float) -> dict[str, list[np.nda
     return ends
 
 
-def _poses(robot: Robot, y: ArrayLike | None, reach: float) -> list[np.ndarray]:
+def _poses(model: Robot | Tree, y: ArrayLike | None, reach: float) -> np.ndarray:
+    """Every joint's position, with a row for each pose to try."""
     if y is not None:
-        return [robot.joint_positions(y)]
-    joints = [robot.bodies[robot.tree.index(name)].joint for name in robot.coordinates]
-    return [
-        robot.joint_positions(
-            [
-                angles[i % 2] if kind == "revolute" else travel * reach
-                for i, kind in enumerate(joints)
-            ]
-        )
-        for angles, travel in (_POSES if "prismatic" in joints else _POSES[:1])
+        robot = model if isinstance(model, Robot) else Robot(model.bodies)
+        return robot.joint_positions(y)[None]
+    geared = {gear.joint for gear in _gears(model)}
+    turns = [body.joint == "revolute" for body in model.bodies if body.name not in geared]
+    ys = [
+        [angles[i % 2] if turn else travel * reach for i, turn in enumerate(turns)]
+        for angles, travel in (_POSES[:1] if all(turns) else _POSES)
     ]
+    return np.array(
+        [*map(model.joint_positions, ys)] if isinstance(model, Robot) and geared else ys
+    )
 
 
 def _cameras(
     gravity: np.ndarray, points: np.ndarray, axes: np.ndarray, slides: np.ndarray
 ) -> np.ndarray:
     """The one side view of an arm that keeps to a plane, or else some oblique views."""
-    normals = [*axes[~slides][:1]]
-    if not normals:
-        pairs = combinations([*axes[:2], gravity, *np.eye(3)], 2)
-        normals = [_cross(one, other) for one, other in pairs]
+    pairs = combinations([*axes[:2], gravity, *np.eye(3)], 2)
+    normals = axes[~slides][:1] if not slides.all() else (_cross(*pair) for pair in pairs)
     for normal in normals:
         if (size := np.linalg.norm(normal)) < 1e-6:
             continue
@@ -209,11 +240,13 @@ def _oblique_cameras(gravity: np.ndarray) -> np.ndarray:
 
 def _clearness(points: np.ndarray, axes: np.ndarray) -> np.ndarray:
     """For each view, how well it keeps the points apart, and how little it foreshortens an axis."""
-    flat = points[:, :: 1 + points.shape[1] // 100, :2] @ [1, 1j]
-    apart = np.sqrt(np.minimum(np.abs(flat[:, :, None] - flat[:, None]) / _APART, 1))
-    return apart.mean(axis=(1, 2)) - 0.3 * np.abs(axes[..., 2]).max(axis=1, initial=0.8)
+    some = points[..., :: 1 + points.shape[2] // 60, :]
+    flat = some[..., 0] + 1j * some[..., 1]
+    apart = np.sqrt(np.minimum(np.abs(flat[..., None] - flat[..., None, :]) / _APART, 1))
+    return apart.mean(axis=(2, 3)) - 0.3 * np.abs(axes[..., 2]).max(axis=2, initial=0.8)
 
 
 def _cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     # Ten times as quick as np.cross, on one pair.
-    return a[[1, 2, 0]] * b[[2, 0, 1]] - a[[2, 0, 1]] * b[[1, 2, 0]]
+    (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])

@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from cogwork.figures.arm_view import Part, View
 from cogwork.figures.lettering import spelled
-from cogwork.robots import Robot
 
 _MOST_TOLD = 14  # bodies, after which a listener is better served by a count
 
@@ -25,15 +24,12 @@ def axis_name(vector: ArrayLike) -> str:
     return ("+" if largest > 0 else "−") + "XYZ"[parts.index(largest)]
 
 
-def drives(robot: Robot, part: Part) -> str:
+def drives(part: Part) -> str:
     """Where a rotor is mounted, and what it drives."""
-    driven = [name for gear in robot.gears if gear.joint == part.body.name for name in gear.follows]
-    return f"on {part.body.parent or 'the base'}, drives {_listed(driven)}"
+    return f"on {part.body.parent or 'the base'}, drives {_listed(part.follows)}"
 
 
-def alt_text(
-    robot: Robot, view: View, symbols: Mapping[str, str], labels: Mapping[str, str]
-) -> str:
+def alt_text(view: View, symbols: Mapping[str, str], labels: Mapping[str, str]) -> str:
     """The machine, body by body. `symbols` has each coordinate's, by its body's name."""
     parts = list(view.parts.values())
     rotors = sum(part.is_rotor for part in parts)
@@ -44,12 +40,12 @@ def alt_text(
     for part in parts[:_MOST_TOLD]:
         name = part.body.name
         label = f" ({spelled(labels[name])})" if labels.get(name) else ""
-        what = drives(robot, part) if part.is_rotor else _motion(part, symbols.get(name, ""))
+        what = drives(part) if part.is_rotor else _motion(part, symbols.get(name, ""))
         said.append(f"{'The rotor' if part.is_rotor else 'The body'} {name}{label}, {what}.")
     if len(parts) > _MOST_TOLD:
         said.append(f"The drawing has {len(parts) - _MOST_TOLD} more.")
-    if any(robot.gravity):
-        said.append(f"Gravity acts along {_direction(robot.gravity)} of the base.")
+    if any(view.gravity):
+        said.append(f"Gravity acts along the base's {_direction(view.gravity)}.")
     return " ".join(said)
 
 

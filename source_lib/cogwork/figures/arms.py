@@ -1,20 +1,23 @@
 """A labelled schematic of any robot, drawn from its model."""
 
-from collections.abc import Mapping
+from cmath import pi, rect
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from itertools import cycle
+from math import copysign, hypot
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from cogwork.figures.arm_pen import ArmPen
-from cogwork.figures.arm_view import Part, View, unit, view_of
+from cogwork.figures.arm_view import Part, Vector, View, unit, view_of
 from cogwork.figures.arm_words import alt_text, axis_name, caption, drives
-from cogwork.figures.schematic import INK, TINT, WHITE, Schematic
+from cogwork.figures.schematic import INK, TINT, WHITE, Schematic, Sketch
 from cogwork.figures.style import ACCENT, COUPLING, GREY, LOAD, MOTOR
 from cogwork.robots import Robot, Tree
 
 _SMALL = 4  # links or rotors: an arm of no more has room for every label
 _SAME_PLACE = 12  # pixels
+_END_ON = 0.2  # a unit vector that looks shorter than this is drawn as a dot or a cross
 _CENTRE_LINE = "9 3 2 3"
 
 
@@ -41,28 +44,28 @@ def draw_arm(
     >>> draw_arm(pendulum, labels={"rod": "m = 2 kg"}).alt[:77]
     'A side view of an arm of 1 link. The body rod (m = 2 kg), on the base, turns '
     """
-    if isinstance(robot, Tree):
-        robot = Robot(robot.bodies, gravity=robot.gravity)
-    if not isinstance(robot, Robot):
+    if not isinstance(robot, Robot | Tree):
         raise TypeError(f"draw_arm got {robot!r:.80}. Give a Robot or a Tree.")
-    labels, offsets, centres = (_by_body(robot, texts) for texts in (labels, offsets, centres))
-    letter = coordinate or ("y" if robot.gears else "q")
-    symbols = {name: f"{letter}_{{{i}}}" for i, name in enumerate(robot.coordinates, start=1)}
+    tree = robot.tree if isinstance(robot, Robot) else robot
+    labels, offsets, centres = (_by_body(tree, texts) for texts in (labels, offsets, centres))
     view = view_of(robot, y)
+    free = [name for name, part in view.parts.items() if not part.follows]
+    letter = coordinate or ("q" if len(free) == len(tree) else "y")
+    symbols = {name: f"{letter}_{{{i}}}" for i, name in enumerate(free, start=1)}
 
-    drawing = _Drawing(robot, view)
+    drawing = _Drawing(view)
     drawing.machine()
     drawing.directions(symbols)
     drawing.dimensions(offsets, centres)
     drawing.write(labels)
     drawing.key()
     notes = caption(view, has_centres=any(map(_has_centre, drawing.links)))
-    return drawing.pen.sketch.framed(alt_text(robot, view, symbols, labels), notes)
+    return drawing.pen.sketch.framed(alt_text(view, symbols, labels), notes)
 
 
-def _by_body(robot: Robot, texts: Mapping[str, str] | None) -> dict[str, str]:
+def _by_body(tree: Tree, texts: Mapping[str, str] | None) -> dict[str, str]:
     for name in texts or {}:
-        robot.tree.index(name)  # refuses a name that is no body's
+        tree.index(name)  # refuses a name that is no body's
     return {name: str(text) for name, text in (texts or {}).items()}
 
 
@@ -74,11 +77,45 @@ def _slides(link: Part) -> bool:
     return link.body.joint == "prismatic"
 
 
+@lru_cache(maxsize=256)
+def _axes(directions: tuple[Vector, ...]) -> Sketch:
+    pen = ArmPen()
+    tips = [_vector(pen, way, 42, INK) for way in sorted(directions, key=lambda way: abs(way[2]))]
+    for letter, (x, y, _) in zip("XYZ", directions, strict=True):
+        if hypot(x, y) > _END_ON:
+            pen.label(f"{letter}_{{0}}", 42 * complex(x, y), 0, complex(x, y), INK)
+        else:
+            pen.label(f"{letter}_{{0}}", 0, 6, -sum(tips), INK)
+    return pen.sketch
+
+
+@lru_cache(maxsize=256)
+def _gravity(direction: Vector) -> Sketch:
+    pen = ArmPen()
+    pen.label("g", _vector(pen, direction, 48, GREY) / 2, 6, 1, GREY)
+    return pen.sketch
+
+
+def _vector(pen: ArmPen, direction: Vector, length: float, colour: str) -> complex:
+    """An arrow from 0, and its tip. Going into the page it is a cross, and coming out a dot."""
+    x, y, depth = direction
+    if hypot(x, y) > _END_ON:
+        pen.arrow([0, length * complex(x, y)], colour)
+        return length * complex(x, y)
+    pen.circle(0, 7, colour, WHITE)
+    if depth < 0:
+        pen.circle(0, 1.4, colour, colour)
+    else:
+        for arm in (4.5 + 4.5j, 4.5 - 4.5j):
+            pen.line([-arm, arm], colour, pen=1.2)
+    return 0
+
+
 class _Drawing:
     """One schematic in the making. Labels wait until every line that they must avoid is drawn."""
 
-    def __init__(self, robot: Robot, view: View) -> None:
-        self.robot, self.view, self.pen = robot, view, ArmPen()
+    def __init__(self, view: View) -> None:
+        self.view, self.pen = view, ArmPen()
         self.links = [part for part in view.parts.values() if not part.is_rotor]
         self.rotors = [part for part in view.parts.values() if part.is_rotor]
         self.is_small = len(self.links) <= _SMALL
@@ -108,17 +145,11 @@ class _Drawing:
         """An arrow for each joint's positive direction, with its coordinate."""
         for link in self.links:
             name = link.body.name
-            colour = self.colours[name]
-            if _slides(link):
-                at, clear, way = self._travel(link, colour)
-            elif link.end_on:
-                at, clear, way = self._angle(link, colour)
-            else:
-                at, clear, way = self._spin(link, colour)
             text = symbols.get(name, "")
-            self.waiting.append(
-                (text if self.is_small else f"{name} {text}", at, clear, way, colour)
-            )
+            mark = self._travel if _slides(link) else self._angle if link.end_on else self._spin
+            mark(link, text if self.is_small else f"{name} {text}".strip(), self.colours[name])
+        for number, link in enumerate(self.links if self.is_small else (), start=1):
+            self._own_axis(link, number)
         for rotor in filter(self._is_labelled, self.rotors):
             at, radius = self.discs[rotor.body.name]
             if rotor.end_on:
@@ -132,21 +163,13 @@ class _Drawing:
         spans = [(parts[name].origin, parts[name].centre, text) for name, text in centres.items()]
         for name, text in offsets.items():
             parent = parts.get(parts[name].body.parent)
-            spans.append((parent.origin if parent else 0j, parts[name].seat, text))
-        for start, end, text in spans:
+            spans.append((parent.origin if parent else self.view.base, parts[name].seat, text))
+        for start, end, text in sorted(spans, key=lambda span: round(abs(span[1] - span[0]))):
             if abs(end - start) > 1:
-                shift = self._beside(start, end)
-                middle = (start + end) / 2 + shift
-                for point in (start, end):
-                    self.pen.line([point + 12 * unit(shift), point + 1.15 * shift], GREY, pen=0.8)
-                    self.pen.arrow([middle, point + shift], GREY, pen=1)
-                self.waiting.append((text, middle, 3, shift, INK))
+                self._measure(start, end, text, GREY)
 
     def write(self, labels: Mapping[str, str]) -> None:
         """Every label, those first that most need to be near what they name."""
-        if self.is_small:
-            for number, link in enumerate(self.links, start=1):
-                self._own_axis(link, number)
         for waiting in self.waiting:
             self.pen.label(*waiting)
         for link in self.links:
@@ -158,44 +181,20 @@ class _Drawing:
             self.pen.label(name, at, 13, across, self.colours[name])
         for rotor in self.rotors:
             name = rotor.body.name
-            lines = [name, drives(self.robot, rotor)] * self._is_labelled(rotor)
+            lines = [name, drives(rotor)] * self._is_labelled(rotor)
             text = "\n".join(filter(None, [*lines, labels.get(name)]))
             self.pen.label(text, *self.discs[name], 1j, MOTOR, size=13)
 
     def key(self) -> None:
         """The base's axes to the left of the machine, and gravity to its right."""
-        pen, box, camera = self.pen, self.pen.sketch.box, self.view.camera
-        middle = 1j * (box.top + box.bottom) / 2
-        ways = [complex(*column[:2]) for column in camera.T]
-        corner = box.left - 30 - max(18, *(62 * way.real for way in ways)) + middle
-        tips = [corner + 42 * way for way in ways]
-        for tip in tips:
-            if abs(tip - corner) > 9:
-                pen.arrow([corner, tip], INK, pen=1.4)
-        for tip, depth in zip(tips, camera[2], strict=True):
-            if abs(tip - corner) <= 9:
-                self._end_of_arrow(corner, depth, INK)
-        for letter, tip in zip("XYZ", tips, strict=True):
-            end_on = abs(tip - corner) <= 9
-            way = -sum(ways) if end_on else tip - corner
-            pen.label(f"{letter}_{{0}}", tip, 8 if end_on else 2, way, INK)
-        if size := np.linalg.norm(self.robot.gravity):
-            x, y, depth = camera @ self.robot.gravity / size
-            at = box.right + 34 + middle
-            if abs(complex(x, y)) > 0.1:
-                pen.arrow([at - 24 * unit(complex(x, y)), at + 24 * unit(complex(x, y))], GREY)
-            else:
-                self._end_of_arrow(at, depth, GREY)
-            pen.label("g", at, 6, 1, GREY)
-
-    def _end_of_arrow(self, at: complex, depth: float, colour: str) -> None:
-        """A cross for an arrow that goes into the page, and a dot for one that comes out."""
-        self.pen.circle(at, 7, colour, WHITE)
-        if depth < 0:
-            self.pen.circle(at, 1.4, colour, colour)
-        else:
-            for arm in (4.5 + 4.5j, 4.5 - 4.5j):
-                self.pen.line([at - arm, at + arm], colour, pen=1.2)
+        sketch, camera = self.pen.sketch, self.view.camera
+        box = sketch.box
+        middle = (box.top + box.bottom) / 2
+        axes = _axes(tuple(map(tuple, camera.T.round(6).tolist())))
+        sketch.add(axes, box.left - 24 - axes.box.right, middle)
+        if size := hypot(*self.view.gravity):
+            gravity = _gravity(tuple((camera @ self.view.gravity / size).round(6).tolist()))
+            sketch.add(gravity, box.right + 24 - gravity.box.left, middle)
 
     def _rail(self, link: Part) -> tuple[complex, complex]:
         """Its ends: first the one that is fixed."""
@@ -229,6 +228,7 @@ class _Drawing:
             part.origin - 6j * way,
         ]
         self.pen.line(corners, GREY, TINT[GREY], pen=1.2)
+        self.pen.room.take_line([part.origin, foot], 11)
         self.pen.ground(foot, way)
 
     def _link(self, link: Part) -> None:
@@ -261,9 +261,9 @@ class _Drawing:
             else:
                 back = (1.2 * self.width + 14 * earlier) * complex(*rotor.axis[:2])
                 self.discs[rotor.body.name] = rotor.origin - back, radius
-        for gear in self.robot.gears:
-            for leader in gear.follows:
-                ends = [self.view.parts[name].seat for name in (gear.joint, leader)]
+        for part in self.view.parts.values():
+            for leader in part.follows:
+                ends = [part.seat, self.view.parts[leader].seat]
                 if abs(ends[0] - ends[1]) > _SAME_PLACE:
                     self.pen.line(ends, MOTOR, dash="5 4")
         for rotor in reversed(self.rotors):
@@ -277,59 +277,87 @@ class _Drawing:
 
     def _is_labelled(self, rotor: Part) -> bool:
         """Among many rotors, one that sits at the joint which it drives needs no words."""
-        leaders = (g.follows for g in self.robot.gears if g.joint == rotor.body.name)
-        driven = [self.view.parts[name].body for name in next(leaders)]
+        driven = [self.view.parts[name].body for name in rotor.follows]
         place = rotor.body.parent, rotor.body.position
         return len(self.rotors) <= _SMALL or [(b.parent, b.position) for b in driven] != [place]
 
+    def _measure(self, start: complex, end: complex, text: str, colour: str) -> None:
+        """A labelled line alongside: with two heads if it is grey, as a length is, or else one."""
+        way, is_length = unit(end - start), colour == GREY
+        shift = self._beside(start, end)
+        middle, ink = (start + end) / 2 + shift, INK if is_length else colour
+        gap = way * self.pen.break_for(text, middle, way, abs(end - start) / 2 - 13, ink)
+        if not gap:
+            self.waiting.append((text, middle, 3, shift, ink))
+        back = self.pen.arrow if is_length else self.pen.line
+        back([middle - gap, start + shift], colour, pen=int(is_length))
+        self.pen.arrow([middle + gap, end + shift], colour, pen=int(is_length))
+        for point in (start, end):
+            self.pen.line(
+                [point + 12 * unit(shift), point + shift + 5 * unit(shift)], GREY, pen=0.7
+            )
+
     def _beside(self, start: complex, end: complex) -> complex:
         """The shift that takes a line to free room alongside."""
-        shifts = [1j * unit(end - start) * gap for gap in (30, -30, 50, -50, 72, -72)]
-        crowding = self.pen.crowding(*((start + shift, end + shift) for shift in shifts))
-        return shifts[int((crowding + 0.4 * np.abs(shifts)).round(6).argmin())]
+        shifts = [1j * unit(end - start) * gap for gap in (34, -34, 58, -58, 82, -82)]
+        return self._roomiest(shifts, lambda shift: (start + shift, end + shift))
 
-    def _travel(self, link: Part, colour: str) -> tuple[complex, float, complex]:
-        start, end = link.seat, link.origin
-        is_measured = link.q > 0 and abs(end - start) > 24
-        if not is_measured:
-            start, end = end - 20 * link.along, end + 20 * link.along
+    def _roomiest(
+        self, options: list[complex], line: Callable[[complex], tuple[complex, complex]]
+    ) -> complex:
+        """The first option whose line is in free room, or else the one that is most nearly so."""
+        crowding = []
+        for option in options:
+            crowding.append(self.pen.room.crowding(*line(option)))
+            if not crowding[-1]:
+                break
+        costs = [crowded + 0.3 * at for at, crowded in enumerate(crowding)]
+        return options[costs.index(min(costs))]
+
+    def _travel(self, link: Part, text: str, colour: str) -> None:
+        if link.q > 0 and abs(link.origin - link.seat) > 24:
+            self._measure(link.seat, link.origin, text, colour)
+            return
+        start, end = link.origin - 20 * link.along, link.origin + 20 * link.along
         shift = self._beside(start, end)
-        for point in (start, end) if is_measured else ():
-            self.pen.line([point + 6 * unit(shift), point + 1.15 * shift], GREY, pen=0.8)
         self.pen.arrow([start + shift, end + shift], colour)
-        return (start + end) / 2 + shift, 3, shift
+        self.waiting.append((text, link.origin + shift, 3, shift, colour))
 
-    def _angle(self, link: Part, colour: str) -> tuple[complex, float, complex]:
+    def _angle(self, link: Part, text: str, colour: str) -> None:
         length = abs(link.bars[0] - link.origin) if link.bars else 0
         if not (self.is_small and 0.4 < link.q < 3 and length > 55):
             middle = self._curl(link, 1.3 * self.width + 12 * bool(self.rotors), colour)
-            return middle, 3, middle - link.origin
-        radius, zero = min(0.85 * length, 72), unit(link.zero)
+            self.waiting.append((text, middle, 3, middle - link.origin, colour))
+            return
+        radius, zero = min(0.85 * length, 64), unit(link.zero)
         self.pen.line(
             [link.origin + 14 * zero, link.origin + (radius + 22) * zero], GREY, "", 1, "5 4"
         )
-        angle = np.copysign(link.q - (self.width / 2 + 1) / radius, link.axis[2])
+        angle = copysign(link.q - (self.width / 2 + 1) / radius, link.axis[2])
         middle = self.pen.turn(link.origin, radius, zero, angle, colour)
-        return middle, 3, middle - link.origin
+        self.waiting.append((text, middle, 3, middle - link.origin, colour))
 
     def _curl(self, part: Part, radius: float, colour: str) -> complex:
         """A short curved arrow round a joint that is seen end on, where there is most room."""
-        ways = np.exp(1j * np.pi * np.arange(-2, 6) / 4)
-        chords = (part.origin + radius * way * np.array([0.9 - 0.6j, 0.9 + 0.6j]) for way in ways)
-        way = ways[self.pen.crowding(*chords).round(6).argmin()]
-        angle = np.copysign(1.5, part.axis[2])
-        return self.pen.turn(part.origin, radius, way * np.exp(-0.5j * angle), angle, colour)
+        chord = 0.9 + 0.6j
+        way = self._roomiest(
+            [rect(radius, turn * pi / 4) for turn in (-2, -1, -3, 0, 4, 1, 3, 2)],
+            lambda way: (part.origin + way * chord, part.origin + way * chord.conjugate()),
+        )
+        angle = copysign(1.5, part.axis[2])
+        return self.pen.turn(part.origin, radius, way * rect(1, -angle / 2), angle, colour)
 
-    def _spin(self, link: Part, colour: str) -> tuple[complex, float, complex]:
+    def _spin(self, link: Part, text: str, colour: str) -> None:
         """The joint's axis, with an arrow round it, where there is most room."""
-        shifts = [gap * self.width * link.along for gap in (2, -2, 3, -3)]
-        side = 14j * link.along
-        lines = ((link.origin + shift - side, link.origin + shift + side) for shift in shifts)
-        shift = shifts[int((self.pen.crowding(*lines) + 0.5 * np.abs(shifts)).round(6).argmin())]
+        side = 1j * self.width * link.along
+        shift = self._roomiest(
+            [gap * self.width * link.along for gap in (2, -2, 3, -3)],
+            lambda shift: (link.origin + shift - side, link.origin + shift + side),
+        )
         at = link.origin + shift
         self.pen.line([link.origin, at + 18 * unit(shift)], GREY, pen=1, dash=_CENTRE_LINE)
-        self.pen.ring(at, link.axis, 0.8 * self.width, colour)
-        return at, 0.8 * self.width + 2, shift
+        self.pen.ring(at, link.axis, 18, colour)
+        self.waiting.append((text, at, 18, side, colour))
 
     def _own_axis(self, link: Part, number: int) -> None:
         """Past the tip of a last link, the axis of its own frame along which it lies."""

@@ -223,8 +223,10 @@ def random_arm(
         normal = draw.pick(0, 1, 2)
     in_plane = [index for index in range(3) if index != normal]
 
-    def direction(indices: list[int]) -> Direction:
-        return Direction(draw.pick(*indices), draw.pick(1, 1, -1))
+    def direction(indices: list[int], onward: Direction | None = None) -> Direction:
+        """Along one of these axes, but never back against `onward`, which would fold the arm."""
+        index = draw.pick(*indices)
+        return onward if onward and onward.index == index else Direction(index, draw.pick(1, 1, -1))
 
     def size(stem: str, number: int) -> Any:
         if symbolic:
@@ -239,15 +241,16 @@ def random_arm(
         if parent and joint == parent.joint and (joint == "P" or (number == 2 and not planar)):
             # Two slides in line are one slide, and two parallel turns keep to a plane.
             choices = [index for index in choices if index != parent.axis.index]
-        axis = direction(choices)
-        across = [index for index in in_plane if joint == "P" or index != axis.index]
-        centre_along = direction(across)
         has_offset = parent is not None and (parent.joint == "R" or draw.pick(True, False))
         offset = size("L", number - 1) if has_offset else 0
-        # A link that turns runs from its joint, through its mass centre, to the next joint.
-        offset_along = parent.centre_along if parent and parent.joint == "R" else None
-        if offset_along is None:
+        if parent and parent.joint == "R":
+            # A link that turns runs from its joint, through its mass centre, to the next joint.
+            offset_along = parent.centre_along
+        else:
             offset_along = direction([i for i in in_plane if not parent or i != parent.axis.index])
+        onward = offset_along if has_offset else None
+        axis = direction(choices, onward if joint == "P" else None)
+        centre_along = direction([i for i in in_plane if joint == "P" or i != axis.index], onward)
         centre = size("l", number)
         mass = 0 if detail == "geometry" else size("m", number)
         moments: list[Any] = [0, 0, 0]
