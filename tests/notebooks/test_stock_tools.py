@@ -44,6 +44,8 @@ def right_but_untidy(course, lesson):
     exercises = read_key(course.solutions / lesson / KEY_FILE)["exercises"]
     notebook, cells = read(course.released(lesson)), [new_code_cell(WARN_IN_EVERY_CELL)]
     for cell, original in zip(notebook.cells, read(course.master(lesson)).cells, strict=True):
+        if "animation" in cell.metadata.get("tags", ()):
+            cell.source = ""  # It is slow, reads no answer, and is run for the other student.
         cells.append(cell)
         if role(cell) == "answer":
             cell.source = original.source
