@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ._scalars import Scalar, divide, is_symbolic, is_zero, one_of, pi_like, positive
-from .transformer import Transformer
+from .transformer import Transformer, built_as
 
 
 def gears(
@@ -27,7 +27,9 @@ def gears(
         raise TypeError("gears needs two tooth counts or radii=(r1, r2), and not both")
     if internal and is_zero(size2 - size1):
         raise ValueError(f"both gears of the internal mesh have size {size1}: enlarge the ring")
-    return Transformer(divide(size2 if internal else -size2, size1))
+    mesh = Transformer(divide(size2 if internal else -size2, size1))
+    kind = "internal mesh" if internal else "external mesh"
+    return built_as(mesh, kind, "N" if radii is None else "r", size1, size2)
 
 
 def lever(arm1: Scalar, arm2: Scalar, *, side: Literal["same", "opposite"] = "same") -> Transformer:
@@ -40,7 +42,8 @@ def lever(arm1: Scalar, arm2: Scalar, *, side: Literal["same", "opposite"] = "sa
     """
     one_of("side", side, "same", "opposite")
     n = divide(positive("arm1", arm1), positive("arm2", arm2))
-    return Transformer(n if side == "same" else -n, ports=("slider", "slider"))
+    bar = Transformer(n if side == "same" else -n, ports=("slider", "slider"))
+    return built_as(bar, f"{side}-side lever", "l", arm1, arm2)
 
 
 def belt(radius1: Scalar, radius2: Scalar, *, crossed: bool = False) -> Transformer:
@@ -51,7 +54,8 @@ def belt(radius1: Scalar, radius2: Scalar, *, crossed: bool = False) -> Transfor
     """
     one_of("crossed", crossed, True, False)
     n = divide(positive("radius2", radius2), positive("radius1", radius1))
-    return Transformer(-n if crossed else n)
+    kind = "crossed belt" if crossed else "open belt"
+    return built_as(Transformer(-n if crossed else n), kind, "r", radius1, radius2)
 
 
 def drum(radius: Scalar) -> Transformer:
@@ -60,7 +64,8 @@ def drum(radius: Scalar) -> Transformer:
     >>> drum(0.25).velocity(8.0)
     2.0
     """
-    return Transformer(divide(1, positive("radius", radius)), ports=("shaft", "slider"))
+    n = divide(1, positive("radius", radius))
+    return built_as(Transformer(n, ports=("shaft", "slider")), "drum", "r", radius, None)
 
 
 def screw(lead: Scalar, *, hand: Literal["right", "left"] = "right") -> Transformer:
@@ -74,7 +79,8 @@ def screw(lead: Scalar, *, hand: Literal["right", "left"] = "right") -> Transfor
     """
     one_of("hand", hand, "right", "left")
     n = 2 * pi_like(lead) / positive("lead", lead)
-    return Transformer(n if hand == "right" else -n, ports=("shaft", "slider"))
+    thread = Transformer(n if hand == "right" else -n, ports=("shaft", "slider"))
+    return built_as(thread, f"{hand}-hand screw", "p", lead, None)
 
 
 def _teeth(name: str, count: Scalar) -> Scalar:

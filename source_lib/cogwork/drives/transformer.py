@@ -1,11 +1,22 @@
 """The ideal transformer: one constraint between two ports, and no loss of power."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from ._scalars import Scalar, divide, finite, is_zero, one_of, operands, require
 
 Port = Literal["shaft", "slider"]
+
+
+class Device(NamedTuple):
+    """What a transformer is built as, for drawings: a `kind`, and a size at each port, or None.
+
+    `symbol` says what the sizes are: N for teeth, r for radii, l for arms and p for a lead.
+    """
+
+    kind: str
+    symbol: str
+    sizes: tuple[Scalar, Scalar]
 
 
 @dataclass(frozen=True)
@@ -22,6 +33,10 @@ class Transformer:
     ratio: Scalar
     offset: Scalar = 0
     ports: tuple[Port, Port] = ("shaft", "shaft")
+
+    # Set by `built_as` and `cascade`. They are not fields: two transformers of one ratio are equal.
+    _device: ClassVar[Device | None] = None
+    _stages: ClassVar[tuple["Transformer", ...]] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "ratio", finite("ratio", self.ratio))
@@ -60,7 +75,11 @@ class Transformer:
         Transformer(ratio=Fraction(1, 4), offset=-2, ports=('shaft', 'shaft'))
         """
         n, c0 = self.ratio, self.offset
-        return Transformer(divide(1, n), divide(-c0, n), (self.ports[1], self.ports[0]))
+        turned = Transformer(divide(1, n), divide(-c0, n), (self.ports[1], self.ports[0]))
+        if self._device:
+            kind, symbol, (size1, size2) = self._device
+            return built_as(turned, kind, symbol, size2, size1)
+        return _made_of(turned, [stage.reversed() for stage in self._stages[::-1]])
 
 
 def cascade(*stages: Transformer) -> Transformer:
@@ -80,4 +99,16 @@ def cascade(*stages: Transformer) -> Transformer:
                 f"{stage.ports[0]}: put a drum or a screw between them, or reverse a stage"
             )
         n, c0 = n * stage.ratio, c0 + n * stage.offset
-    return Transformer(n, c0, (stages[0].ports[0], stages[-1].ports[1]))
+    whole = Transformer(n, c0, (stages[0].ports[0], stages[-1].ports[1]))
+    return _made_of(whole, [single for stage in stages for single in stage._stages or [stage]])
+
+
+def built_as(new: Transformer, kind: str, symbol: str, size1: Scalar, size2: Scalar) -> Transformer:
+    """Record which `Device` a new transformer is, and return it."""
+    object.__setattr__(new, "_device", Device(kind, symbol, (size1, size2)))
+    return new
+
+
+def _made_of(new: Transformer, stages: list[Transformer]) -> Transformer:
+    object.__setattr__(new, "_stages", tuple(stages))
+    return new

@@ -8,9 +8,11 @@
 from cogwork.figures.animation import animate
 from cogwork.figures.arms import draw_arm
 from cogwork.figures.robots import animate_robot, draw_robot
+from cogwork.figures.schematic import Schematic
 from cogwork.figures.sliders import Slider, explore
 from cogwork.figures.stills import show
 from cogwork.figures.style import ACCENT, COUPLING, GREY, LOAD, MOTOR, subplots
+from cogwork.figures.trains import draw_cascade, draw_train
 
 __all__ = [
     "ACCENT",
@@ -18,11 +20,14 @@ __all__ = [
     "GREY",
     "LOAD",
     "MOTOR",
+    "Schematic",
     "Slider",
     "animate",
     "animate_robot",
     "draw_arm",
+    "draw_cascade",
     "draw_robot",
+    "draw_train",
     "explore",
     "show",
     "subplots",

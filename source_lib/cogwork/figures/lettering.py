@@ -23,8 +23,9 @@ _TOKEN = re.compile(
     r"(?P<mark>[_^])\{(?P<script>(?:[^{}]|\{[^{}]*\})*)\}"
     rf"|(?<=(?<![^\W\d_])[{_LETTER}])(?P<bare_mark>[_^])(?P<bare>\d+|[^\W_](?![^\W_]))"
     r"|\\(?:text|mathrm)\{(?P<upright>[^{}]*)\}"
-    r"|(?P<number>(?:\d+(?:\.\d+)?(?:e[-−+]?\d+)?))(?P<unit> (?:[mNsgWJVA]|[^\W_]+[·/]\S+)(?![\w^]))?"
-    rf"|(?P<symbol>[Α-ωℓ][\u0300-\u030f]?|(?!a [a-z]{{2}}){_SYMBOL}(?![^\W\d_]|['’-][a-z]{{2}}))"
+    r"|(?P<number>\d+(?:\.\d+)?(?:e[-−+]?\d+)?)"
+    r"(?P<unit> (?:[mNsgWJVA]|[^\W_]+[·/]\S+)(?![\w^]))?"
+    rf"|(?P<symbol>[Α-ωℓ][\u0300-\u030f]?|(?![aA] [a-z]{{2}}){_SYMBOL}(?![^\W\d_]|['’-][a-z]{{2}}))"
     r"|(?P<sign>[=+−])"
     r"|(?P<word>[^\W\d_]+(?:['’·/_][^\W\d_]+)*|.)"
 )
@@ -63,6 +64,29 @@ def width(line: str, size: float = 15) -> float:
         for character in run.text
     )
     return ems * size
+
+
+def wrapped(label: str, room: float = 150) -> str:
+    """The label with its long lines broken after commas, or else between words.
+
+    >>> wrapped("the heavy flywheel, J_{L} = 2 kg·m²").splitlines()
+    ['the heavy flywheel,', 'J_{L} = 2 kg·m²']
+    """
+    lines = []
+    for line in label.splitlines():
+        for clause in _filled(re.split(r"(?<=[,;:]) (?![^{]*\})", line), room):
+            # An equation stays whole, and a number keeps its unit.
+            words = re.split(r"(?<![=\d]) (?!=|[^{]*\})", clause)
+            lines += _filled(words, 1.2 * room)
+    return "\n".join(lines)
+
+
+def _filled(pieces: list[str], room: float) -> list[str]:
+    lines = pieces[:1]
+    for piece in pieces[1:]:
+        longer = f"{lines[-1]} {piece}"
+        lines[-1:] = [longer] if width(longer) <= room else [lines[-1], piece]
+    return lines
 
 
 def spelled(label: str) -> str:
