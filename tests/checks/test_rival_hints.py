@@ -19,3 +19,12 @@ def test_of_two_stories_that_fit_the_likelier_is_told(monkeypatch, exercise, sou
     with seated(exercise[:2]) as seat:
         message = seat.attempt(exercise, source)["message"]
     assert true in message and false not in message
+
+
+def test_a_number_that_is_only_near_a_known_mistake_is_not_said_to_be_it():
+    with seated("02") as seat:
+        # With n for n², it is 0.35 + 1.2e-4 * 80 = 0.3596.
+        on_it, near = (seat.attempt("02-back-drive", f"J_by_hand = {J}") for J in (0.3596, 0.3587))
+    assert on_it["mistake"] == near["mistake"] == "n for n²"
+    assert near["message"].endswith(on_it["message"]) and "cannot show" in near["message"]
+    assert "cannot show" not in on_it["message"]

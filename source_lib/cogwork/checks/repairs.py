@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -14,6 +15,11 @@ from cogwork.checks.probing.probe import question
 from cogwork.checks.probing.rerunning import Cell
 from cogwork.checks.schema import ExerciseKey, Part, Question, Seen
 from cogwork.checks.verdict import Verdict
+
+_UNSURE = (
+    "Your number alone cannot show where it went wrong: a miscopied figure might give it too. "
+    "See whether this fits your working:"
+)
 
 
 class Bench(Protocol):
@@ -47,6 +53,8 @@ def closer(
         look = search.verdict if is_unexplained(verdict) else search.simpler
         if found := look(cell.source):
             return found
+    if not is_firm(part, seen, verdict):
+        return replace(verdict, message=f"{_UNSURE}\n{verdict.message}")
     if not is_unexplained(verdict):
         return verdict
     # Run again, a loop gets a time limit. It may never end on an input such as a step of zero.

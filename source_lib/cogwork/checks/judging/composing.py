@@ -12,6 +12,8 @@ from cogwork.checks.schema import KnownMistake, Part, Seen
 from cogwork.checks.verdict import Status, Verdict
 
 DIGEST_SIZE = 6
+MAX_CHANCE = 0.01
+_NEIGHBOURHOOD = 0.1  # of a number's size, on either side of it
 EXACT = Tolerance(1e-6)
 
 
@@ -39,7 +41,7 @@ def two_slips(part: Part, value: Any) -> Verdict | None:
     short = digest(got)
     for tolerance in _tolerances(got, rounded_to=3):
         pairs = [p["of"] for p in part.get("pairs", ()) if tolerance.agree(short, p["digest"])]
-        if len(pairs) == 1:
+        if len(pairs) == 1 and _chance_of_a_pair(part, short, tolerance) < MAX_CHANCE:
             return both(part, *(mistakes[index] for index in pairs[0]))
     if _is_coincidence(got, flat(part["right"])):
         return None
@@ -58,6 +60,12 @@ def both(part: Part, first: KnownMistake, second: KnownMistake) -> Verdict:
     """The verdict on two slips. It counts as the first in the class report."""
     message = f"`{part['name']}` has two slips.\n1. {first['hint']}\n2. {second['hint']}"
     return Verdict(Status.WRONG, message, first["name"], first["hint"], "", part["name"], 2)
+
+
+def _chance_of_a_pair(part: Part, got: np.ndarray, tolerance: Tolerance) -> float:
+    """How often a number near this one, and rounded as it is, would fit some pair by luck."""
+    near = sum(Tolerance(_NEIGHBOURHOOD).agree(pair["digest"], got) for pair in part["pairs"])
+    return near * tolerance.absolute / (_NEIGHBOURHOOD * abs(got).max())
 
 
 def _is_coincidence(got: np.ndarray, right: np.ndarray) -> bool:
@@ -81,11 +89,13 @@ def typed_to(number: float, at_least: int) -> Tolerance:
 
 
 def is_firm(part: Part, seen: Seen, verdict: Verdict) -> bool:
-    """False if one number was taken for a known mistake that it is merely near."""
-    known = [one for one in part["mistakes"] if verdict.message == one["hint"]]
-    if not known or not isinstance(got := seen.get("value"), float):
+    """False if one number was explained by known mistakes that give only something near it."""
+    if not isinstance(got := seen.get("value"), float):
         return True
-    return any(typed_to(got, 1).agree(got, one["value"]) for one in known)
+    if verdict.slips > 1:
+        return typed_to(got, 1) is EXACT
+    known = [one for one in part["mistakes"] if verdict.message == one["hint"]]
+    return not known or any(typed_to(got, 1).agree(got, one["value"]) for one in known)
 
 
 def _tolerances(got: np.ndarray, rounded_to: int) -> Iterator[Tolerance]:

@@ -207,7 +207,7 @@ class Search:
         return None
 
     def _is_out_by_two(self, seen: Seen) -> bool:
-        if not self._kind.has_numbers:
+        if self._right.size < 2:  # One number is too little evidence.
             return False
         return any(self._agrees(seen, factor * self._right) for factor in (2, 0.5))
 
