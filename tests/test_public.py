@@ -36,6 +36,8 @@ PUBLIC = {
         "check(exercise, *, unseen=)",
         "checklist(exercise)",
         "nudge(exercise)",
+        "show_problem(exercise)",
+        "sign_in(number, student_id, late_code=)",
         "slips(reference, hints)",
         "tally(lesson)",
     ],

@@ -12,6 +12,7 @@ from cogwork.checks.schema import Bank, FormKey, Key
 KEY_FILE = "practice.key"
 FORM_FILE = "form.key"  # in its place, in a lesson that is handed out for credit
 PRACTICE_FILE = "another.key"  # the problems that `another_problem` deals
+SEATS_FILE = "seats.key"  # in a set with a roster: each student's prompts, and no answers
 KEY_FORMAT = 1
 MAX_DECODED_BYTES = 20_000_000
 

@@ -12,14 +12,19 @@ from typing import Any
 
 from cogwork.checks.judging.forms import judge_form
 from cogwork.checks.judging.judge import judge, judge_unseen
-from cogwork.checks.keys import FORM_FILE, KEY_FILE, BadKey, Data, decode, read_key
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, SEATS_FILE, BadKey, Data, decode, read_key
 from cogwork.checks.probing.failures import RESTARTED, is_set_up
 from cogwork.checks.probing.history import state_of
 from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.running_on import in_editor, run_on_past
 from cogwork.checks.schema import ExerciseKey, FormExercise, Seen, UnseenKey
-from cogwork.checks.sitting import Checked, last_checks
+from cogwork.checks.sitting import Checked, last_checks, own_problems
 from cogwork.checks.verdict import Status, Verdict, card, folded, markup
+
+SIGN_IN_FIRST = (
+    "Python does not know your id yet. Enter it in the cell at the top of this notebook, "
+    "then choose Run > Run All Cells."
+)
 
 _TRIES_A_STEP = 2  # wrong answers before one more step of help is unfolded
 # By exercise, since Python started.
@@ -132,6 +137,8 @@ def _decode_unseen(unseen: str) -> UnseenKey:
 
 
 def _find(exercise: str, namespace: Mapping[str, Any]) -> ExerciseKey | FormExercise:
+    if shown := own_problems.get(str(exercise)[:2], {}).get(str(exercise)):
+        return shown["form"]
     trouble = f"no {KEY_FILE} or {FORM_FILE} here knows an exercise {exercise!r}"
     for path in key_files(str(exercise), namespace):
         try:
@@ -140,10 +147,19 @@ def _find(exercise: str, namespace: Mapping[str, Any]) -> ExerciseKey | FormExer
             continue
         except BadKey as error:
             trouble = str(error)
+    require_signed_in(str(exercise)[:2], namespace)
     raise NotPassed(
         f"Cannot check: {trouble}. Keep the notebook in its lesson's folder. If that file is lost "
         "or damaged, delete it and `cogwork lab` will restore it."
     )
+
+
+def require_signed_in(number: str, namespace: Mapping[str, Any]) -> None:
+    """Raise if this is the number of a set whose problems wait for the student's id."""
+    if number not in own_problems:
+        for path in key_files(number, namespace, [SEATS_FILE]):
+            if path.resolve().parent.name.startswith(f"{number}_"):
+                raise NotPassed(SIGN_IN_FIRST)
 
 
 def _is_exercise(cell_id: str, namespace: Mapping[str, Any]) -> bool:

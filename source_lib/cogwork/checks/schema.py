@@ -109,6 +109,7 @@ class FormExercise(TypedDict):
     """One exercise that is handed out for credit."""
 
     form_only: Literal[True]
+    number: NotRequired[str]  # as its heading has it, in a problem set
     nudge: str
     checklist: list[str]
     parts: list[FormPart]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from cogwork.checks.schema import Seat
 from cogwork.checks.verdict import Status
 
 
@@ -16,3 +17,4 @@ class Checked:
 
 
 last_checks: dict[str, Checked] = {}  # by exercise
+own_problems: dict[str, Seat] = {}  # by the number of each set that the student has signed in to

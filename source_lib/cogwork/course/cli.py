@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from cogwork.course.commands import assess, learn, prepare, publish
+from cogwork.course.commands import assess, assign, learn, prepare, publish
 from cogwork.course.errors import CourseError
 from cogwork.course.terminal import INTERRUPTED, REFUSED, explain, name_what_cannot_be_shown, say
 
@@ -24,6 +24,7 @@ for command in (
     learn.check,
     prepare.init,
     prepare.release,
+    assign.assign,
     assess.grade,
     assess.mark,
     assess.export,

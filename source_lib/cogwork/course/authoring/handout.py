@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -58,24 +58,34 @@ def write_zip(
     names = course.lessons_meant(lessons)
     if not names:
         raise CourseError("There is no lesson to put in the zip. Name one that has a master.")
-    _require_free(course, target)
+    require_free_zip(course, target)
     if changes := release(course, names, check=True):
         raise CourseError(
             f"Nothing was written: {changes[0].path.as_posix()} is out of date with its master. "
             "Run `cogwork release` first."
         )
-    files = _program()
-    for name in names:
-        content = _lesson(course.lessons / name, for_credit)
-        files |= {f"lessons/{name}/{path}": data for path, data in content.items()}
-    _write(files, target)
+    write_handout({name: _lesson(course.lessons / name, for_credit) for name in names}, target)
     return names
 
 
-def _require_free(course: Course, target: Path) -> None:
+def write_handout(lessons: Mapping[str, Mapping[str, bytes]], target: Path) -> None:
+    """Write a zip of the program and these lessons, each given as its files by their paths."""
+    files = _program()
+    for name, content in lessons.items():
+        files |= {f"lessons/{name}/{path}": data for path, data in content.items()}
+    _write(files, target)
+
+
+def require_outside(course: Course, target: Path) -> None:
+    """Raise if `target` is in a folder whose files go to students."""
     for folder in (course.lessons, course.solutions, PACKAGE):
         if target.resolve().is_relative_to(folder.resolve()):
-            raise CourseError(f"{target} is inside {folder.name}/. Put the zip somewhere else.")
+            raise CourseError(f"{target} is inside {folder.name}/. Put it somewhere else.")
+
+
+def require_free_zip(course: Course, target: Path) -> None:
+    """Raise unless a zip can be written to `target`, replacing at most an earlier one."""
+    require_outside(course, target)
     if target.exists() and not _is_handout(target):
         raise CourseError(f"{target} exists, and is not a zip of lessons. Choose another name.")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from cogwork.checks.keys import FORM_FILE, KEY_FILE, PRACTICE_FILE
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, PRACTICE_FILE, SEATS_FILE
 from cogwork.checks.schema import ExerciseKey, UnseenKey
 from cogwork.course.authoring import masters
 from cogwork.course.files import PICTURES, course_files
@@ -81,5 +81,5 @@ def files_of(folder: Path, course: Course) -> dict[str, bytes]:
 
 def _handed_out(folder: Path) -> Iterator[Path]:
     private = {f"{folder.name}.ipynb", masters.EXERCISES_FILE, PROBLEMS_FILE}
-    private |= {KEY_FILE, FORM_FILE, PRACTICE_FILE}
+    private |= {KEY_FILE, FORM_FILE, PRACTICE_FILE, SEATS_FILE}
     return (path for path in course_files(folder) if path.as_posix() not in private)

@@ -20,7 +20,6 @@ from cogwork.course.sets.enrolling import enrolled
 from cogwork.course.sets.store import Item, ProblemSet
 
 _NAME = re.compile(r"\w[\w .,+()&'#-]{0,59}(?<![ .])")
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # on Windows
 
 
 def make_set(
@@ -97,7 +96,7 @@ def _require_fit(course: Course, name: str) -> None:
             f"{name!r} would be taken for a lesson. Give the set a name of its own first, "
             "as in `cogwork assign midterm 2 3`."
         )
-    is_reserved = _DEVICE.fullmatch(name) or name.casefold() == SECRET_FILE
+    is_reserved = store.DEVICE_NAME.fullmatch(name) or name.casefold() == SECRET_FILE
     if is_reserved or not _NAME.fullmatch(name):
         raise CourseError(
             f"{name!r} cannot name a set's folder. Use up to 60 letters, digits, spaces and "

@@ -19,6 +19,8 @@ from cogwork.course.layout import Course
 
 SET_FILE = "set.json"
 SET_FORMAT = 1
+# Windows allows no folder of such a name.
+DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 _RESTORE = "Restore it from your backup of assigned/."
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from cogwork.checks.keys import FORM_FILE, KEY_FILE
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, SEATS_FILE
 from cogwork.course.authoring import masters
 from cogwork.course.errors import CourseError
 from cogwork.course.layout import Course
@@ -86,7 +86,8 @@ def _standing(course: Course, name: str) -> Standing:
         steps, saved_at = _steps(blank, _read(mine)), mine.stat().st_mtime_ns
     except (CourseError, OSError) as error:
         return Standing(title, path, trouble=explain(error))
-    is_for_credit = mine.with_name(FORM_FILE).exists() and not mine.with_name(KEY_FILE).exists()
+    has_forms = mine.with_name(FORM_FILE).exists() or mine.with_name(SEATS_FILE).exists()
+    is_for_credit = has_forms and not mine.with_name(KEY_FILE).exists()
     return Standing(title, path, is_for_credit, steps, saved_at)
 
 

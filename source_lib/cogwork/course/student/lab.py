@@ -11,7 +11,7 @@ from pathlib import Path
 
 import zmq
 
-from cogwork.checks.keys import FORM_FILE, KEY_FILE
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, SEATS_FILE
 from cogwork.course.authoring.handout import KEY_SENT
 from cogwork.course.errors import CourseError
 from cogwork.course.files import course_files
@@ -66,7 +66,8 @@ def _hand_out(source: Path, target: Path) -> Handout:
     receipt |= {name: digest for name, digest in current.items() if target / name in written}
     if receipt != before:
         (target / _RECEIPT).write_text(json.dumps(receipt, indent=1), encoding="utf-8")
-    outdated = any(receipt[name] != digest for name, digest in current.items())
+    # A longer class list changes no one's problems, and `sign_in` reads it from lessons/.
+    outdated = any(receipt[name] != current[name] for name in current.keys() - {SEATS_FILE})
     return Handout(source.name, new, () if new else tuple(written), outdated)
 
 

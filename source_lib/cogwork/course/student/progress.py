@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cogwork.checks.seating import NoSeat
 from cogwork.checks.verdict import Status
 from cogwork.course.errors import CourseError
 from cogwork.course.files import course_files
@@ -74,7 +75,10 @@ def _notebooks_in(folder: Path) -> list[Path]:
 
 def progress(runner: Runner, path: Path) -> Progress:
     """How the notebook stands. One that is no lesson has no lines."""
-    lesson = lesson_of(path)
+    try:
+        lesson = lesson_of(path)
+    except NoSeat as error:
+        return Progress((Line("Your id", "not tried", str(error)),))
     if lesson is None:
         return Progress()
     try:

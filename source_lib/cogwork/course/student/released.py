@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
-from cogwork.checks.keys import FORM_FILE, KEY_FILE, BadKey, read_key
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, SEATS_FILE, BadKey, read_key
 from cogwork.course.authoring import masters
 from cogwork.course.errors import CourseError
 from cogwork.course.grading.collect.notebooks import MAX_BYTES, parse_notebook
 from cogwork.course.grading.lesson import Lesson, files_of, tasks_of
 from cogwork.course.grading.model import Ungradable
 from cogwork.course.layout import Course
+from cogwork.course.student.own_problems import own_forms
 
 _CHECK_CALL = re.compile(r"""\bcheck\(["'](\d\d)-""")
 
@@ -21,6 +23,7 @@ def lesson_of(path: Path) -> Lesson | None:
     """The lesson from the course around the notebook, or else from a key that lies beside it.
 
     Failing both, it is taken from the current course. A notebook that is no lesson gives None.
+    Raises NoSeat for a problem set without the id of a student in the class.
     """
     notebook = read_notebook(path)
     numbers = Counter(_CHECK_CALL.findall("\n".join(cell.source for cell in notebook.cells)))
@@ -29,9 +32,9 @@ def lesson_of(path: Path) -> Lesson | None:
         return None
     ((number, _),) = numbers.most_common(1)
     lesson = (
-        _from_course(path.parent, number, path)
+        _from_course(path.parent, number, path, notebook)
         or _from_own_cells(path.parent, notebook, number)
-        or _from_course(Path.cwd(), number, path)
+        or _from_course(Path.cwd(), number, path, notebook)
     )
     if lesson is None:
         raise CourseError(
@@ -51,7 +54,7 @@ def read_notebook(path: Path) -> NotebookNode:
         raise CourseError(str(error)) from None
 
 
-def _from_course(start: Path, number: str, worked: Path) -> Lesson | None:
+def _from_course(start: Path, number: str, worked: Path, notebook: NotebookNode) -> Lesson | None:
     try:
         course = Course.find(start)
         name = course.lesson(number)
@@ -62,7 +65,8 @@ def _from_course(start: Path, number: str, worked: Path) -> Lesson | None:
         return None
     if course.released(name).samefile(worked):  # It is no longer blank.
         return None
-    return _lesson(name, key, masters.read_master(course.released(name)), files_of(folder, course))
+    blank = masters.read_master(course.released(name))
+    return _lesson(name, key, blank, files_of(folder, course), notebook)
 
 
 def _from_own_cells(folder: Path, notebook: NotebookNode, number: str) -> Lesson | None:
@@ -72,18 +76,27 @@ def _from_own_cells(folder: Path, notebook: NotebookNode, number: str) -> Lesson
         return None
     for cell in filter(masters.is_answer, cells):
         cell.source = ""
-    return _lesson(f"{number}_lesson", key, NotebookNode(notebook, cells=cells), {})
+    return _lesson(f"{number}_lesson", key, NotebookNode(notebook, cells=cells), {}, notebook)
 
 
 def _key_in(folder: Path) -> Path | None:
-    return next(filter(Path.is_file, [folder / KEY_FILE, folder / FORM_FILE]), None)
+    return next(
+        filter(Path.is_file, [folder / KEY_FILE, folder / FORM_FILE, folder / SEATS_FILE]), None
+    )
 
 
-def _lesson(name: str, key: Path, blank: NotebookNode, files: dict[str, bytes]) -> Lesson:
+def _lesson(
+    name: str, key: Path, blank: NotebookNode, files: dict[str, bytes], worked: NotebookNode
+) -> Lesson:
     try:
-        tasks = tasks_of(blank, read_key(key)["exercises"], {})
+        exercises: Any = (
+            own_forms(key, name[:2], worked)
+            if key.name == SEATS_FILE
+            else read_key(key)["exercises"]
+        )
+        tasks = tasks_of(blank, exercises, {})
     except BadKey as error:
-        raise CourseError(f"Cannot check: {error}.") from None
+        raise CourseError(f"Cannot check: {str(error).rstrip('.')}.") from None
     except KeyError as error:
         raise CourseError(f"{key} knows no exercise {error}. Get the lesson again.") from None
     return Lesson(name, masters.lesson_title(blank), key.parent, blank, tasks, files)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-from cogwork.checks.keys import FORM_FILE, KEY_FILE, PRACTICE_FILE
+from cogwork.checks.keys import FORM_FILE, KEY_FILE, PRACTICE_FILE, SEATS_FILE
 from cogwork.course.grading.limits import MB
 
 MAX_OWN_FILE_BYTES = 5 * MB
@@ -31,7 +31,7 @@ def is_course(folders: Collection[str]) -> bool:
 
 def is_key_or_hidden(name: str) -> bool:
     """Whether a file of this name is never the student's work."""
-    return name in (KEY_FILE, FORM_FILE, PRACTICE_FILE) or name.startswith(".")
+    return name in (KEY_FILE, FORM_FILE, PRACTICE_FILE, SEATS_FILE) or name.startswith(".")
 
 
 def suffix_of(path: str) -> str:
