@@ -4,7 +4,7 @@ All of an arm's frames are parallel when q = 0, and every axis and offset lies a
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ import sympy as sp
 from cogwork.figures import draw_arm
 from cogwork.figures.schematic import Schematic
 from cogwork.problems import Draw
+from cogwork.problems.draws import Given
 from cogwork.robots import BASE, Body, Robot, Tree
 
 Detail = Literal["geometry", "masses", "inertias"]
@@ -101,6 +102,18 @@ class Arm:
     def joints(self) -> str:
         """The joints' letters, such as "RP"."""
         return "".join(link.joint for link in self.links)
+
+    def in_symbols(self) -> "Arm":
+        """The same machine, with each given replaced by the symbol of its name."""
+
+        def symbol(size: Any) -> Any:
+            return _SYMBOLS[size.name] if isinstance(size, Given) else size
+
+        links = []
+        for link in self.links:
+            sizes = {name: symbol(getattr(link, name)) for name in ("offset", "centre", "mass")}
+            links.append(replace(link, **sizes, moments=tuple(map(symbol, link.moments))))
+        return replace(self, links=tuple(links), g=symbol(self.g))
 
     def tree(self, values: Mapping[Any, float] | None = None) -> Tree:
         """The library's model. A symbol takes its number from `values`, or else a typical one."""
