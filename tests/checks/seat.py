@@ -35,7 +35,8 @@ class Seat:
             self._before[cell.id] = dict(shell.user_ns)
             self._history[cell.id] = list(shell.user_ns["_ih"])
             is_drawing = masters.DRAWING_TAGS & set(cell.metadata.get("tags", ()))
-            if not is_drawing and masters.role(cell) != "test" and "checklist" not in cell.id:
+            is_check = masters.role(cell) == "test" or "checklist" in cell.id
+            if not (is_drawing or is_check or masters.is_aside(cell)):
                 self.run(cell.source)
 
     def go_to(self, exercise):

@@ -103,17 +103,17 @@ def _judge(exercise: str, key: ExerciseKey | FormExercise, namespace: Mapping[st
     if not key["parts"]:
         raise NotPassed(f'{exercise} is marked by hand. Run checklist("{exercise}") instead.')
     if "form_only" not in key:
-        return verdict_on(key, namespace)
+        return verdict_on(key, _probe_all(key, namespace), namespace)
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":  # It would pay for any answer.
         raise NotPassed(f"Cannot grade with {FORM_FILE}. Put the lesson's {KEY_FILE} beside it.")
     return judge_form(key, _probe_all(key, namespace))
 
 
-def verdict_on(key: ExerciseKey, namespace: Mapping[str, Any]) -> Verdict:
-    """Judge the variables. If a student is there to read it, look closer at a wrong one."""
+def verdict_on(key: ExerciseKey, seen: list[Seen], namespace: Mapping[str, Any]) -> Verdict:
+    """Judge what was seen. If a student is there to read it, look closer at a wrong one."""
     is_watched = "NBGRADER_EXECUTION" not in os.environ
     look = partial(_look_closer, key, namespace) if is_watched else None
-    return judge(key, _probe_all(key, namespace), look)
+    return judge(key, seen, look)
 
 
 def _look_closer(key: ExerciseKey, namespace: Mapping[str, Any], *wrong: Any) -> Verdict:

@@ -11,7 +11,8 @@ from typing import Any, cast
 from cogwork.checks.keys import PRACTICE_FILE, BadKey, read_key
 from cogwork.checks.notebook import NotPassed, key_files, show, show_markdown, verdict_on
 from cogwork.checks.posed import imports_for, statement, worked_solution
-from cogwork.checks.schema import Bank, Posed
+from cogwork.checks.probing.probe import probe, question
+from cogwork.checks.schema import Bank, Part, Posed, Seen
 from cogwork.checks.verdict import Status
 
 _TRIES_A_STEP = 2
@@ -24,13 +25,14 @@ class Practice:
 
     def __init__(self, posed: Posed | None, namespace: MutableMapping[str, Any]) -> None:
         self._posed, self._namespace, self._failures = posed, namespace, 0
+        self._dealt_at = len(namespace.get("_ih", []))
 
     def check(self) -> None:
         """Judge your answers, and show the verdict. Practice earns no points, and loses none."""
         if self._posed is None:
             return
         key = self._posed["key"]
-        verdict = verdict_on(key, self._namespace)
+        verdict = verdict_on(key, [*map(self._seen, key["parts"])], self._namespace)
         self._failures += verdict.status is Status.WRONG
         if verdict.passed:
             advice = f"Run `another_problem` again for a new one. {_SOLUTION}"
@@ -44,6 +46,15 @@ class Practice:
         """Show the worked solution, with this problem's own numbers."""
         if self._posed is not None:
             show_markdown(f"#### Worked solution\n\n{worked_solution(self._posed)}")
+
+    def _seen(self, part: Part) -> Seen:
+        """Nothing, if the only cells to have set the answer were for an earlier problem."""
+        name, history = part["name"], self._namespace.get("_ih", [])
+        is_old = any(name in source for source in history[: self._dealt_at])
+        is_tried = any(name in source for source in history[self._dealt_at :])
+        if is_old and not is_tried and self._namespace.get(name, ...) is ...:
+            return {}
+        return probe(question(part), self._namespace)
 
     def _ipython_display_(self) -> None:
         """It has shown itself already."""
