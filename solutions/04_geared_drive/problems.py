@@ -31,7 +31,7 @@ def mapped_back(chain, at, at_motor, per=""):
     return number(
         lambda made: at_motor / made.pick(wrong, n),
         {
-            "lost sign": "The size is right, and the sign is not. Count the couplings that "
+            "lost sign": "The sign is wrong. Count the couplings that "
             f"reverse between the motor and {body}.",
             "times for divide": f"The ratio is the motor's speed over that of {body}, and you "
             "have multiplied by it.",

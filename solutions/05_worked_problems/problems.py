@@ -7,10 +7,10 @@ from math import ceil, floor, pi, sqrt
 from cogwork.checks import Mistake, Number
 from cogwork.drives import Load, Transformer, gears, reflect
 from cogwork.problems import Problem, family
-from cogwork.teaching.chains import draw_chain, number
+from cogwork.teaching.chains import GRAVITY, draw_chain, number
 
 MOTOR_TORQUE = {0: r"\tau_{m}"}
-LOST_SIGN = "The size is right, and the sign is not. Which of the couplings reverse?"
+LOST_SIGN = "The sign is wrong. Which of the couplings reverse?"
 RPM_HINTS = {
     "rpm for rad/s": "The speed is still in rpm. A turn is 2π radians, and a minute is 60 seconds.",
     "lost 2π": "Your speed is in turns a second. How many radians make a turn?",
@@ -51,11 +51,11 @@ def through_a_pair(draw):
         return made.pick({"lost sign": -1}, 1) * from_rpm(omega, made) * factor
 
     speed_hints = RPM_HINTS | {
-        "lost sign": "The size is right, and the sign is not. Does this coupling reverse?",
+        "lost sign": "The sign is wrong. Does this coupling reverse?",
         "ratio upside down": "Your larger wheel is the faster. The rims share one speed.",
     }
     torque_hints = CROSSING_HINTS | {
-        "lost sign": "The size is right, and the sign is not. The motor drives, so on each shaft "
+        "lost sign": "The sign is wrong. The motor drives, so on each shaft "
         "this torque acts the way that the shaft turns."
     }
 
@@ -79,7 +79,7 @@ def through_a_pair(draw):
         """,
         figure=chain.figure(),
         nudge=[
-            "Find the signed ratio first. Which shaft is the slower, and do they turn the same way?",
+            "Find the signed ratio first. Which shaft is slower, and do they turn the same way?",
             "The power that goes in is the power that is delivered, so check that yours agree.",
         ],
         solution=[
@@ -187,7 +187,7 @@ def sprung_lever(draw):
         force,
         {
             "preload left out": f"The constant force on {tip} has to be held as well.",
-            "stiffness left out": f"This holds {rod} at zero. Away from zero, a spring resists too.",
+            "stiffness left out": f"This holds {rod} at zero. Elsewhere a spring resists too.",
             "preload's sign": "The constant force acts the wrong way in your sum. Does the lever "
             "reverse it?",
             "constant load divided by n²": "A constant force meets the ratio only once.",
@@ -368,7 +368,8 @@ def lighter_load(draw):
         {chain.loads}
 
         The motor's controller cannot cope: {demand}. So you will add a pair of ideal, massless
-        gears between the rotor and the first coupling, with a pinion of {pinion} teeth on the rotor.
+        gears between the rotor and the first coupling. Its pinion, on the rotor, has
+        {pinion} teeth.
 
         1. Find `J_load`, the inertia that the motor feels now, **without** its own rotor.
         2. Find `n_least`, the size of the least ratio that the new pair may have.
@@ -414,13 +415,10 @@ def whole_axis(draw):
     held, burden = chain.felt("effort"), chain.of("effort")[0].noun
 
     def torque(made):
-        alpha = a * made.pick({"load's acceleration for motor's": 1, "inertia left out": 0}, n)
-        wrong = {
-            f"{burden} left out": 0,
-            f"{burden}'s sign lost": -held,
-            "constant load divided by n²": held / n,
-        }
-        steady = made.pick(wrong, chain.felt("effort", made & {"mass for weight"}))
+        alpha = made.pick({"inertia left out": 0}, n * a)
+        steady = made.pick({f"{burden} left out": 0, f"{burden}'s sign lost": -held}, held)
+        if chain.lifting and "mass for weight" in made:
+            steady /= GRAVITY
         return made.pick({"lost sign": -1}, 1) * (J * alpha + steady)
 
     tau = number(
@@ -446,7 +444,7 @@ def whole_axis(draw):
         {
             "wrong port": f"You paired the motor's torque with the speed of {load}.",
             "rpm for rad/s": "Power in watts needs the speed in rad/s.",
-            "lost sign": "The size is right, and the sign is not. The motor supplies power when "
+            "lost sign": "The sign is wrong. The motor supplies power when "
             "its torque acts the way that it turns.",
         },
         "W",

@@ -4,14 +4,12 @@ from dataclasses import replace
 from math import pi, sqrt
 
 from cogwork.drives import (
-    Backlash,
     Drive,
     Efficiency,
     Load,
     Spring,
     Transformer,
     modes,
-    simulate_backlash,
     simulate_efficiency,
 )
 from cogwork.problems import Problem, family
@@ -202,19 +200,17 @@ def across_the_gap(draw):
             * made.pick({"lost half": 2}, 1)
         ),
         {
-            "all energy lost": "This is all the energy before the blow. Both sides move on after it.",
-            "kept for lost": "This is the kinetic energy that is left. The heat is what is missing.",
+            "all energy lost": "This is all the energy before the blow. Both sides then move on.",
+            "kept for lost": "This is the kinetic energy that is left. The heat is the rest.",
             "lost half": "Yours is twice too large. Kinetic energy has a half in it.",
         },
         "J",
     )
 
-    def by_simulation():
-        drive, way = as_drive(chain, stage), n / abs(n)
-        # The flight does not depend on the mesh's stiffness, and a soft mesh is quick to simulate.
-        soft, behind = Backlash(gap, stiffness=J_far), (way * (share - 0.5) * gap, 0)
-        run = simulate_backlash(drive, soft, tau, 3 * gap / v.right, initial_load=behind, samples=2)
-        impulse, whole = tau * run.events[0].time, chain.train().mass_matrix[0, 0]
+    def by_impulse():
+        drive, whole = as_drive(chain, stage), chain.train().mass_matrix[0, 0]
+        in_flight = near.train().efforts({"motor": tau}).acceleration[body.name]
+        impulse = tau * sqrt(2 * share * gap / abs(in_flight))
         return {
             "inertia_near": drive.motor.inertia * drive.coupling.ratio**2,
             "speed_strike": abs(drive.coupling.velocity(impulse / drive.motor.inertia)),
@@ -263,7 +259,7 @@ def across_the_gap(draw):
                 "heat_made = work - (inertia_near + inertia_far) * speed_shared**2 / 2",
             ),
         ],
-        confirm=by_simulation,
+        confirm=by_impulse,
         inertia_near=near.felt_answer("inertia", at=stage),
         speed_strike=v,
         speed_shared=shared,
@@ -311,7 +307,7 @@ def lossy_lift(draw):
         "ideal inertia with losses": "The effort that accelerates the far side passes through the "
         "lossy coupling too, and not only the weight.",
         "wrong port": f"This is the motor's acceleration. Map it back to {load}.",
-        "lost sign": f"The size is right, and the sign is not. Does {load} rise or fall?",
+        "lost sign": f"The sign is wrong. Does {load} rise or fall?",
     }
 
     def by_simulation():

@@ -191,7 +191,7 @@ def switched_on(draw):
     speed_hints = damping_hints | {
         "rated voltage assumed": "The motor does not get its rated voltage.",
         "wrong port": f"This is the motor's speed. Map it back to {load}.",
-        "lost sign": "The size is right, and the sign is not. Count the couplings that reverse.",
+        "lost sign": "The sign is wrong. Count the couplings that reverse.",
     }
     time_hints = damping_hints | {"rate for time": "This is a rate, in 1/s. Give a time."}
 
@@ -352,7 +352,7 @@ def all_day(draw):
             "Sketch the speed against time. Its area is the step. Then take the phases in turn.",
             "The constant load is there in every phase of the move. The inertia adds to it in one "
             "ramp, and takes from it in the other.",
-            "Weight each torque's square by its time, divide by the whole cycle, and take the root.",
+            "Weight each torque's square by its time, divide by the cycle time, and take the root.",
         ],
         solution=[
             (
