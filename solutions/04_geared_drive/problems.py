@@ -13,15 +13,15 @@ def sprung_chain(draw, stages, springs, dampers):
     """A chain that swings slowly and settles, with springs and dampers on the bodies listed."""
     chain = draw_chain(draw, stages, end=draw.pick("shaft", "slider"))
     chain.place("inertia", *range(stages + 1))
-    chain.place("stiffness", *springs)
+    chain.place("stiffness", *springs, about=chain.felt("inertia") * draw.rng.uniform(5, 25) ** 2)
     critical = 2 * sqrt(chain.felt("stiffness") * chain.felt("inertia"))
     chain.place("damping", *dampers, about=draw.rng.uniform(0.05, 0.25) * critical)
     return chain
 
 
 def usual_swing(chain):
-    """An angle of the motor that moves the load by a few centimetres, or half a radian."""
-    return abs(chain.ratio()) * (0.03 if chain.bodies[-1].slides else 0.5)
+    """An angle of the motor, at most a turn, that moves the load by 3 cm or half a radian."""
+    return min(abs(chain.ratio()) * (0.03 if chain.bodies[-1].slides else 0.5), 2 * pi)
 
 
 def mapped_back(chain, at, at_motor, per=""):
@@ -46,7 +46,7 @@ def mapped_back(chain, at, at_motor, per=""):
 def how_it_rings(draw):
     places = [0], [1], [0, 1]
     chain = sprung_chain(draw, 1, springs=draw.pick(*places), dampers=draw.pick(*places))
-    J, b, k = (chain.felt(quantity) for quantity in ("inertia", "damping", "stiffness"))
+    J, k = chain.felt("inertia"), chain.felt("stiffness")
 
     def frequency(made):
         square = made.pick({"fraction upside down": J / k}, k / J)
@@ -77,7 +77,6 @@ def how_it_rings(draw):
         }
         | chain.felt_hints("damping"),
     )
-    draw.require(b < 1.6 * sqrt(k * J), "that the drive rings")
 
     def by_library():
         train = chain.train()
@@ -201,7 +200,6 @@ def what_is_delivered(draw):
     theta = draw.number("theta_m", 0.3 * angle, 0.8 * angle, "rad")
     omega = draw.number("omega_m", 0.5 * speed, speed, "rad/s")
     tau = draw.number("tau_m", 0.7 * torque, 1.5 * torque, "N·m")
-    draw.require(abs(omega) < 500, "that the motor's speed is possible")
 
     def acceleration(made):
         damper = made.pick({"damper left out": 0, "damper's sign": -1}, 1) * b * omega

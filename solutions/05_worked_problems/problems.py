@@ -247,13 +247,12 @@ def sprung_lever(draw):
 def at_the_sensor(draw):
     chain = draw_chain(draw, 2, end=draw.pick("shaft", "slider"))
     chain.place("inertia", 0, 1, 2)
-    chain.place("damping", *draw.some(range(3), 2))
-    chain.place("stiffness", *draw.some(range(3), 2))
+    rate = draw.rng.uniform(5, 25)  # roughly the natural frequency
+    chain.place("damping", *draw.some(range(3), 2), about=0.2 * chain.felt("inertia") * rate)
+    chain.place("stiffness", *draw.some(range(3), 2), about=chain.felt("inertia") * rate**2)
     at = draw.pick(1, 2)
     body, n = chain.bodies[at], chain.ratio(to=at)
-    travel = abs(chain.ratio()) * (0.03 if chain.bodies[-1].slides else 0.5)
-    usual = chain.felt("stiffness") * travel
-    tau = draw.number("tau_m", 0.5 * usual, 1.5 * usual, "N·m")
+    tau = draw.number("tau_m", 0.5 * chain.felt("stiffness"), 2 * chain.felt("stiffness"), "N·m")
     q, J, e = ("x", "m", "F") if body.slides else (r"\theta", "J", r"\tau")
 
     def by_library():
@@ -312,6 +311,7 @@ def lighter_load(draw):
     J = beyond.felt("inertia")
     allowed = J / draw.rng.uniform(2, 3.8) ** 2
     rotor = chain.put("inertia", 0, 0.6 * allowed, spread=1.5)
+    draw.require(rotor > 2e-6, "that so small a rotor is made")
     pinion = draw.whole("N_pinion", 14, 20)
 
     # Each way to set the limit: its words, what it leaves for the load, and that as Python.

@@ -3,15 +3,9 @@
 from dataclasses import replace
 from math import pi, sqrt
 
-from cogwork.drives import (
-    Drive,
-    Efficiency,
-    Load,
-    Spring,
-    Transformer,
-    modes,
-    simulate_efficiency,
-)
+import numpy as np
+
+from cogwork.drives import Drive, Load, Spring, Transformer, modes
 from cogwork.problems import Problem, family
 from cogwork.teaching.chains import draw_chain, number
 
@@ -310,18 +304,21 @@ def lossy_lift(draw):
         "lost sign": f"The sign is wrong. Does {load} rise or fall?",
     }
 
-    def by_simulation():
-        drive, losses = as_drive(chain, stage), Efficiency(eta_f, eta_b)
-        start = simulate_efficiency(drive, losses, tau, 1e-3, samples=2)
-        # With no inertia beyond it, the coupling carries the steady load at any acceleration.
-        weight = replace(drive, load=Load(effort=drive.load.effort))
-        moving = (0, n if raising else -n)
-        steady = simulate_efficiency(weight, losses, 0, 1e-3, initial=moving, samples=2)
-        train = chain.train()
+    def by_two_bodies():
+        drive, train = as_drive(chain, stage), chain.train()
+        ratio, beyond, lift = drive.coupling.ratio, drive.load, train.G[-1, 0]
+        gains = {1: ratio * eta_f, -1: ratio / eta_b}  # effort out for torque in, up and down
+        agreeing = []
+        for way, gain in gains.items():
+            # Newton's law on each side, in the motor's acceleration and the torque put in.
+            laws = [[drive.motor.inertia, 1], [beyond.inertia / ratio, -gain]]
+            alpha, _ = np.linalg.solve(laws, [tau, -beyond.effort])
+            agreeing += [alpha * lift] if way * alpha * lift > 0 else []
+        (a_start,) = agreeing
         return {
             "tau_ideal": train.constant_effort[0],
-            "tau_steady": steady.input_effort[0],
-            "a_start": start.motor_acceleration[-1] * train.G[-1, 0],
+            "tau_steady": beyond.effort / gains[1 if raising else -1],
+            "a_start": a_start,
         }
 
     laws = {
@@ -372,7 +369,7 @@ def lossy_lift(draw):
                 "a_start = alpha_motor / (n1 * n2)",
             ),
         ],
-        confirm=by_simulation,
+        confirm=by_two_bodies,
         tau_ideal=chain.felt_answer("effort"),
         tau_steady=number(lambda made: ideal * factor(raising, made), loss_hints, "N*m"),
         a_start=number(acceleration, acceleration_hints, "m/s**2"),

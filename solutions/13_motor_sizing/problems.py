@@ -49,6 +49,7 @@ def best_gearbox(draw):
     pull = burden(chain, about=J * n * a)
     beyond, held = replace(chain, elements=list(chain.elements)), abs(chain.felt("effort"))
     Jm = chain.put("inertia", 0, J / 12, spread=2.5)
+    draw.require(Jm > 2e-6, "that so small a rotor is made")
 
     def needed(made):
         constant = made.pick({f"{pull} left out": 0, f"{pull}'s sign lost": -held}, held)
@@ -162,7 +163,7 @@ def switched_on(draw):
     load, n, J = chain.bodies[-1], chain.ratio(), chain.felt("inertia")
     fastest = min(4500, abs(n) * (20 if load.slides else 600))  # in rpm
     omega0 = draw.number("omega0", 0.6 * fastest, fastest, "rpm")
-    stall = draw.number("tau_stall", J * omega0 / 0.8, J * omega0 / 0.15, "N·m")
+    stall = draw.number("tau_stall", J * omega0 / 0.25, J * omega0 / 0.04, "N·m")
     rated = draw.given("V_rated", draw.pick(24, 48, 60), "V")
     supply = draw.given("V_supply", rated * draw.pick(0.5, 0.75), "V")
     slope = stall / omega0
@@ -171,11 +172,12 @@ def switched_on(draw):
 
     def damping(made):
         wrong = {
-            "torque's fall left out": 0,
-            "rpm for rad/s": stall / omega0.shown,
-            "slope scaled by the voltage": slope * supply / rated,
+            "damper left out": slope,
+            "torque's fall left out": b,
+            "rpm for rad/s": b + stall / omega0.shown,
+            "slope scaled by the voltage": b + slope * supply / rated,
         }
-        return made.pick({"damper left out": 0}, b) + made.pick(wrong, slope)
+        return made.pick(wrong, b + slope)
 
     damping_hints = {
         "torque's fall left out": "The motor's torque falls as it speeds up, like one more damper.",
@@ -193,7 +195,11 @@ def switched_on(draw):
         "wrong port": f"This is the motor's speed. Map it back to {load}.",
         "lost sign": "The sign is wrong. Count the couplings that reverse.",
     }
-    time_hints = damping_hints | {"rate for time": "This is a rate, in 1/s. Give a time."}
+    time_hints = {
+        "torque's fall left out": damping_hints["torque's fall left out"],
+        "damper left out": damping_hints["damper left out"],
+        "rate for time": "This is a rate, in 1/s. Give a time.",
+    }
 
     def by_state_space():
         train = chain.train()
