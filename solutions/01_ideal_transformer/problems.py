@@ -7,6 +7,7 @@ import sympy as sp
 
 from cogwork.checks import Expression
 from cogwork.drives import Transformer, cascade
+from cogwork.figures import draw_cascade
 from cogwork.problems import Problem, family
 from cogwork.teaching.chains import draw_chain, number
 from cogwork.teaching.references import with_slips
@@ -260,6 +261,12 @@ def constraints(x, y, *names):
 
 STAGE_A = constraints(q1, qi, "na", "ca", "N1", "N2")
 STAGE_B = constraints(qi, q2, "nb", "cb", "N3", "N4")
+TWO_STAGES = draw_cascade(
+    Transformer(na),
+    Transformer(nb),
+    labels=["stage a", "stage b"],
+    ends=("port 1\nq_{1}, e_{1}", "port 2\nq_{2}, e_{2}"),
+)
 
 
 @family(
@@ -317,7 +324,7 @@ def effort_law(draw):
         3. `other_effort`: the $e_{sought}$ that makes it zero for every ${tex}_{kept}$, in terms
            of $e_{given}$.
         """,
-        figure=None,
+        figure=TWO_STAGES,
         nudge=[
             "Differentiate both constraints, and eliminate the middle shaft.",
             f"Each port's {total} is its effort times its {motion}. Add the two, and take the "

@@ -5,7 +5,8 @@ from functools import cache
 import sympy as sp
 
 from cogwork.checks import Expression, Number, slips
-from cogwork.drives import Load, Mesh, Shaft, Train, Transformer, reflect
+from cogwork.drives import Load, Mesh, Shaft, Slider, Train, Transformer, drum, reflect
+from cogwork.figures import draw_train
 from cogwork.problems import Problem, family
 from cogwork.teaching.chains import draw_chain, number
 from cogwork.teaching.references import with_slips
@@ -43,6 +44,10 @@ def geared_flywheel(draw):
         at_motor = Load(Jm) + reflect(Load(JL), gearbox)
         return {"J_seen": at_motor.inertia, "tau_needed": at_load.inertia * alpha / n}
 
+    parts = [Shaft("motor", Jm), Shaft("flywheel", JL)]
+    train = Train(parts, [Mesh("motor", "flywheel", Transformer(n))], coordinates=["motor"])
+    labels = {"motor": Jm.label, "flywheel": JL.label, ("motor", "flywheel"): n.label}
+
     return Problem(
         f"""
         A motor, whose rotor has {Jm}, turns a flywheel of {JL} through an ideal gearbox of
@@ -51,6 +56,7 @@ def geared_flywheel(draw):
         1. Find `J_seen`, the whole inertia that the motor feels.
         2. Find `tau_needed`, the motor's torque that speeds the **flywheel** up at {alpha}.
         """,
+        figure=draw_train(train, labels, {"motor": r"\tau"}, motor="motor"),
         nudge=[
             "Carry the flywheel across the gearbox, and add it to what is there already.",
             "Torque is inertia times acceleration, with all three on one side of the gearbox.",
@@ -227,13 +233,26 @@ SHAFTS = (1, 2, 3)
 # Each shaft's speed over shaft 3's.
 SPEEDS = {1: na * nb, 2: nb, 3: sp.S.One}
 RATIO_CODE = {(1, 2): "na", (2, 3): "nb", (1, 3): "(na * nb)"}
+MESHES = [Mesh("1", "2", Transformer(na)), Mesh("2", "3", Transformer(nb))]
+
+
+@cache
+def three_shafts(on_a, on_b, sprung, wound):
+    """The schematic, with each part on the shaft of that number."""
+    inertias, parts, labels = {on_a: Ja, on_b: Jb}, [], {("1", "2"): "n_{a}", ("2", "3"): "n_{b}"}
+    for i in SHAFTS:
+        parts.append(Shaft(str(i), inertias.get(i, 0), stiffness=kL if i == sprung else 0))
+        carried = [symbol for on, symbol in ((on_a, "J_{a}"), (on_b, "J_{b}")) if on == i]
+        labels[str(i)] = ", ".join([f"shaft {i}", *carried, *["k_{L}"] * (i == sprung)])
+    hoist = Mesh(str(wound), "mass", drum(r))
+    train = Train([*parts, Slider("mass", m)], [*MESHES, hoist], coordinates=["1"])
+    return draw_train(train, labels | {"mass": "m", (str(wound), "mass"): "r"}, hanging="mass")
 
 
 @cache
 def speeds_by_library(at):
     """Each shaft's speed when shaft `at` has unit speed."""
-    meshes = [Mesh("1", "2", Transformer(na)), Mesh("2", "3", Transformer(nb))]
-    return Train([Shaft(str(i)) for i in SHAFTS], meshes, coordinates=[str(at)]).G
+    return Train([Shaft(str(i)) for i in SHAFTS], MESHES, coordinates=[str(at)]).G
 
 
 @family(
@@ -243,7 +262,6 @@ def count_energy(draw):
     at, sprung, wound = (draw.pick(*SHAFTS) for _ in range(3))
     on_a, on_b = draw.some(SHAFTS, 2)
     draw.require(not at == sprung == wound, "that the spring or the weight crosses a stage")
-    rise, verb = draw.pick((1, "rises"), (-1, "sinks"))
     q, qd = ENERGY_SYMBOLS[f"q{at}"], ENERGY_SYMBOLS[f"qd{at}"]
 
     def speed(made, shaft):
@@ -263,7 +281,7 @@ def count_energy(draw):
         return kL * speed(made, sprung) ** made.pick({"n for n²": 1}, 2)
 
     def weight(made):
-        way = made.pick({"weight left out": 0, "weight's sign lost": -rise}, rise)
+        way = made.pick({"weight left out": 0, "weight's sign lost": -1}, 1)
         power = made.pick({"constant load divided by n²": 2}, 1)
         return way * m * g * r * speed(made, wound) ** power
 
@@ -273,7 +291,7 @@ def count_energy(draw):
     def by_library():
         G = dict(zip(SHAFTS, speeds_by_library(at), strict=True))
         spins = Ja * (G[on_a] * qd) ** 2 + Jb * (G[on_b] * qd) ** 2
-        height = rise * r * G[wound] * q
+        height = r * G[wound] * q
         T = (spins + m * height.xreplace({q: qd}) ** 2) / 2
         U = kL * (G[sprung] * q) ** 2 / 2 + m * g * height
         # Central differences are exact for a quadratic.
@@ -292,18 +310,17 @@ def count_energy(draw):
     }
     no_mass = {"mass left out": "The hanging mass is missing. It moves too."}
     weight_hints = {
-        "weight's sign lost": f"The weight's term has the wrong sign. The mass {verb} as its drum "
+        "weight's sign lost": "The weight's term has the wrong sign. The mass rises as its drum "
         "turns the positive way.",
         "constant load divided by n²": "A height goes with the angle, not with its square, so the "
         "weight meets the ratio only once.",
     }
-    sign = "+" if rise > 0 else "-"
     return Problem(
         f"""
         Two ideal gearboxes tie three shafts together, by $q_1 = n_a q_2$ and $q_2 = n_b q_3$.
         Shaft {on_a} carries a flywheel of inertia $J_a$, and shaft {on_b} one of $J_b$. A spring
         $k_L$, slack at zero, ties shaft {sprung} to the frame. A mass $m$ hangs from a drum on
-        shaft {wound}, and {verb} by $r\\,q_{wound}$. Gravity is $g$, and all else is massless.
+        shaft {wound}, and rises by $r\\,q_{wound}$. Gravity is $g$, and all else is massless.
 
         Find how it all feels from **shaft {at}**, by energy. Use no motion of another shaft.
 
@@ -312,7 +329,7 @@ def count_energy(draw):
         3. `J_same`: the one inertia on shaft {at} that would hold the same kinetic energy.
         4. `e_still`: the signed torque on shaft {at} that holds it still at $q_{at}$.
         """,
-        figure=None,
+        figure=three_shafts(on_a, on_b, sprung, wound),
         nudge=[
             "Write each part's energy with the motion of its own shaft. Then use the constraints.",
             "Compare your energies with ½ J q̇² and with ½ k q² + e₀ q. A load with that potential "
@@ -329,8 +346,8 @@ def count_energy(draw):
                 f" + m * (r * s{wound} * qd{at})**2) / 2",
             ),
             (
-                f"The spring is wound by its own shaft's angle, and the mass {verb}.",
-                f"U_all = kL * (s{sprung} * q{at})**2 / 2 {sign} m * g * r * s{wound} * q{at}",
+                "The spring is wound by its own shaft's angle, and the mass rises.",
+                f"U_all = kL * (s{sprung} * q{at})**2 / 2 + m * g * r * s{wound} * q{at}",
             ),
             (
                 "One inertia would hold half its size times the speed squared.",

@@ -124,7 +124,8 @@ def lever_and_spring(draw):
     spring_alone = chain.train(1)
     chain.place("stiffness", draw.pick(0, 1), about=k / chain.ratio() ** 2)
     moved, way = draw.pick(1, 2), draw.pick(1, -1)
-    x = draw.number("x", 2 * way, 6 * way, "mm")
+    arm = draw.givens["l2a" if moved == 1 else "l2b"].shown
+    x = draw.number("x", 0.02 * way * arm, 0.07 * way * arm, "mm")  # so the angle stays small
 
     def torque(made):
         angle = made.pick({"mm for m": x.shown}, x) * chain.ratio(to=moved)

@@ -13,14 +13,15 @@ True
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from math import isclose
 from typing import Any, Literal
 
 from cogwork.checks import Mistake, Number, slips
 from cogwork.checks.authoring.slipping import Made
 from cogwork.drives import Mesh, Shaft, Slider, Train
+from cogwork.figures import Schematic, draw_train
 from cogwork.problems.draws import Draw, Given
-from cogwork.problems.families import Picture
 from cogwork.teaching.references import NO_SLIP
 from cogwork.teaching.stages import (
     Stage,
@@ -342,9 +343,21 @@ class Chain:
         ]
         return Train(parts, meshes, coordinates=[self.bodies[at].name])
 
-    def figure(self, efforts: Mapping[int, str] | None = None) -> Picture | None:
+    def figure(self, efforts: Mapping[int, str] | None = None) -> Schematic:
         """The schematic. `efforts` labels an arrow on any body, by its index: {0: r"\\tau_{m}"}."""
-        return None
+        names = [body.name for body in self.bodies]
+        labels: dict[Any, Any] = {name: name for name in names}
+        arrows = {names[at]: text for at, text in (efforts or {}).items()}
+        for e in self.elements:
+            if e.quantity == "effort":
+                # A body has one arrow, and the drawing points it the way that its load acts.
+                arrows[names[e.body]] = f"{e.given.symbol} g" if e.is_weight else e.given.symbol
+            else:
+                label = labels[names[e.body]]
+                labels[names[e.body]] += (", " if "\n" in label else "\n") + e.given.symbol
+        labels |= zip(pairwise(names), (stage.label for stage in self.stages), strict=True)
+        hanging = names[-1:] if self.lifting and self.stages[-1].kind == "drum" else []
+        return draw_train(self.train(), labels, arrows, motor=names[0], hanging=hanging)
 
     def _crossed(self, at: int, to: int) -> range:
         low, high = sorted((at % len(self.bodies), to % len(self.bodies)))
@@ -378,7 +391,7 @@ def draw_chain(
         raise ValueError(f"no chain of {stages} stages ends in a {end}")
     device = draw.pick("screw", "screw", "rack", "drum" if end == "slider" else "rack")
     if end == "shaft":
-        last = draw.pick("turntable", "flywheel", "roller", "spindle")
+        last = draw.pick("turntable", "roller", "spindle")
     else:
         last = {"screw": "screw", "rack": "pinion shaft", "drum": "drum shaft"}[device]
     between = {2: ["countershaft"]}.get(turning, ["second shaft", "third shaft", "fourth shaft"])

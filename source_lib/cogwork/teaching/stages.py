@@ -14,7 +14,8 @@ class Stage:
     """A coupling between two bodies.
 
     `wording` is its sentence for the prompt, and `ratio(made)` its signed ratio with any of the
-    slips in `hints`. `reason` and `formula` are its step of the worked solution.
+    slips in `hints`. `reason` and `formula` are its step of the worked solution. `label` is for
+    the schematic: one text, or one for each port.
     """
 
     kind: str
@@ -24,6 +25,7 @@ class Stage:
     hints: dict[str, str]
     reason: str
     formula: str
+    label: str | tuple[str, str]
 
 
 def draw_box(draw: Draw, i: int, first: str, second: str) -> Stage:
@@ -42,6 +44,7 @@ def draw_box(draw: Draw, i: int, first: str, second: str) -> Stage:
         f"A ratio is the speed of {first} over that of {second}, "
         + ("and this one reverses." if reverses else "and these two turn together."),
         f"{_minus(sign)}{size.name}" if reduces else f"{sign} / {size.name}",
+        (f"{size.text} : 1" if reduces else f"1 : {size.text}") + "\nreversing" * reverses,
     )
 
 
@@ -61,6 +64,7 @@ def draw_gears(draw: Draw, i: int, first: str, second: str, rings: bool = True) 
         if internal
         else "An external mesh reverses, and the gear with more teeth is the slower.",
         f"{_minus(sign)}{b.name} / {a.name}",
+        (a.label, b.label),
     )
 
 
@@ -81,6 +85,7 @@ def draw_belt(draw: Draw, i: int, first: str, second: str) -> Stage:
         f"{strap} {'reverses' if crossed else 'keeps the direction'}, and the larger pulley is "
         "the slower.",
         f"{_minus(sign)}{b.name} / {a.name}",
+        (a.label, b.label),
     )
 
 
@@ -112,6 +117,7 @@ def draw_drum(draw: Draw, i: int, first: str, second: str, rack: bool = False) -
         },
         f"In each radian, {second} travels one radius of the {wheel}.",
         f"{radii} / {a.name}",
+        f"{'rack and pinion' if rack else 'drum'}\n{a.label}",
     )
 
 
@@ -147,6 +153,7 @@ def draw_screw(draw: Draw, i: int, first: str, second: str) -> Stage:
         f"In 2π radians the nut travels {travel}."
         + (" A left-hand thread sends it backwards." if left else ""),
         f"{_minus(sign)}2 * np.pi / {lead}",
+        p.label if starts == 1 else f"{starts} starts\npitch {p.text}",
     )
 
 
@@ -167,6 +174,7 @@ def draw_lever(draw: Draw, i: int, first: str, second: str) -> Stage:
         "The lever's arms share an angle, so the longer arm moves further."
         + (" On opposite sides of the pivot they move opposite ways." if opposite else ""),
         f"{_minus(sign)}{a.name} / {b.name}",
+        (a.label, b.label),
     )
 
 
