@@ -16,7 +16,7 @@ GRADING = {"nbclient", "nbconvert", "nbgrader", "rich", "typer"}
 
 # Each part of the package, and the other parts that it may import.
 MAY_USE = {
-    "__init__": set(),
+    "__init__": {"figures"},  # only once a notebook shows a model
     "__main__": {"course"},
     "drives": set(),
     "robots": {"drives"},

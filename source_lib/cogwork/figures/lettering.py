@@ -24,7 +24,7 @@ _TOKEN = re.compile(
     rf"|(?<=(?<![^\W\d_])[{_LETTER}])(?P<bare_mark>[_^])(?P<bare>\d+|[^\W_](?![^\W_]))"
     r"|\\(?:text|mathrm)\{(?P<upright>[^{}]*)\}"
     r"|(?P<number>\d+(?:\.\d+)?(?:e[-−+]?\d+)?)"
-    r"(?P<unit> (?:[mNsgWJVA]|[^\W_]+[·/]\S+)(?![\w^]))?"
+    r"(?P<unit> (?:[^\W_]+[·/][^\s_^]+|[mNsgWJVA])(?![\w^]))?"
     rf"|(?P<symbol>[Α-ωℓ][\u0300-\u030f]?|(?![aA] [a-z]{{2}}){_SYMBOL}(?![^\W\d_]|['’-][a-z]{{2}}))"
     r"|(?P<sign>[=+−])"
     r"|(?P<word>[^\W\d_]+(?:['’·/_][^\W\d_]+)*|.)"

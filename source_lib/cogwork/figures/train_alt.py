@@ -18,6 +18,7 @@ def described(starts: Sequence[Node]) -> str:
     """Each link, in the order drawn, and then what each part carries."""
     nodes = [node for start in starts for node in walk(start)]
     sentences = [_link(link) for node in nodes for link in node.links]
+    sentences += [f"{_name(start)} is joined to nothing" for start in starts if not start.links]
     sentences += [_part(node) for node in nodes if not node.is_repeat]
     body = " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences if text)
     return f"Schematic of a drive train. {body} {' '.join(caption(starts).splitlines())}"

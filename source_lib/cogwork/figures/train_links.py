@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from cogwork.figures.lettering import wrapped
 from cogwork.figures.schematic import INK, TINT, WHITE, Box, Point, Sketch, short, text_box
 from cogwork.figures.style import COUPLING, GREY
-from cogwork.figures.train_parts import damper, rod, spring, write
+from cogwork.figures.train_parts import damper, rod, spring, turning, write
 from cogwork.figures.train_tree import End, Link
 
 DRUM = 27
@@ -27,7 +27,7 @@ def gear_row(sketch: Sketch, links: Sequence[Link], way: int, reach: float) -> P
         for before, after in zip(links, links[1:], strict=False)
     ]
     radii[1:-1] = [
-        max(r, text_box((0, 0), n).bottom + 2) for r, n in zip(radii[1:], notes, strict=False)
+        max(r, 29, text_box((0, 0), n).bottom + 2) for r, n in zip(radii[1:], notes, strict=False)
     ]
     scale = max(1, reach / (2 * sum(radii) - radii[0] - radii[-1]))
     y = -way * radii[0] * scale
@@ -35,7 +35,8 @@ def gear_row(sketch: Sketch, links: Sequence[Link], way: int, reach: float) -> P
     for at, (end, radius) in enumerate(zip(ends, radii, strict=True)):
         centre, y = y + way * radius * scale, y + 2 * way * radius * scale
         if 0 < at < len(links):
-            rod(sketch, "shaft", -16, 16, centre)
+            rod(sketch, "shaft", -16, 44, centre)
+            turning(sketch, (27, centre), 1, end.node.colour)
             write(sketch, (-22, centre), 0, notes[at - 1], end.node.colour, "end")
         _gear(sketch, (0, centre), radius * scale, end.node.colour)
     write(sketch, (0, y), way, ends[-1].label, ends[-1].node.colour)

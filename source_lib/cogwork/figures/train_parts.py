@@ -92,9 +92,9 @@ def _arrow(node: Node) -> Sketch:
     sketch = Sketch()
     against = node.sense < 0
     if node.kind == "shaft":
-        _turning(sketch, 0, 1, node.colour)
+        turning(sketch, (0, 0), 1, node.colour)
         if against:
-            _turning(sketch, 30, -1, INK)
+            turning(sketch, (30, 0), -1, INK)
     else:
         sketch.arrow((-18, -14), (18, -14), node.colour)
         if node.sense:
@@ -106,11 +106,12 @@ def _arrow(node: Node) -> Sketch:
     return sketch
 
 
-def _turning(sketch: Sketch, x: float, sense: int, colour: str) -> None:
+def turning(sketch: Sketch, at: Point, sense: int, colour: str) -> None:
     """An arrow round a shaft. Its gap is where it passes behind."""
-    d = f"M{x + 8.2:g},{10 * sense}A9,24 0 1 {int(sense > 0)} {x - 4.8:g},{-20.4 * sense:g}"
-    sketch.path(d, Box(x - 10, -27, x + 10, 27), colour, pen=1.8)
-    sketch.arrowhead((x + 0.4, -27.5 * sense), (0.6, -0.8 * sense), colour)
+    x, y = at
+    d = f"M{short(x + 8.2)},{short(y + 10 * sense)}a9,24 0 1 {int(sense > 0)} -13,{-30.4 * sense:g}"
+    sketch.path(d, Box(-10, -27, 10, 27).moved(x, y), colour, pen=1.8)
+    sketch.arrowhead((x + 0.4, y - 27.5 * sense), (0.6, -0.8 * sense), colour)
 
 
 def _body(node: Node) -> Sketch:

@@ -78,7 +78,7 @@ def _harmonic(sketch: Sketch, colours: Mapping[str, str]) -> None:
 
 
 def _differential(sketch: Sketch, colours: Mapping[str, str]) -> None:
-    cage, side = colours["carrier"], colours["side gear"]
+    cage, side = colours["cage"], colours["side gear"]
     sketch.rect(Box(-38, -40, 38, 40), cage, WHITE, corner=6, pen=3.5)
     sketch.path("M0,-40V40", None, cage, pen=3.5)
     bevel = [(25, -24), (15, -14), (15, 14), (25, 24)]

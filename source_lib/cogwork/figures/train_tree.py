@@ -193,7 +193,7 @@ def _gear_set(gears: Any, nodes: Mapping[str, Node]) -> Link:
     members: list[tuple[str, str, Scalar]]
     if isinstance(gears, Differential):
         kind = "differential"
-        members = [(gears.carrier, "carrier", None)]
+        members = [(gears.carrier, "cage", None)]
         members += [(gears.left, "side gear", None), (gears.right, "side gear", None)]
     elif isinstance(gears, HarmonicDrive):
         kind = "harmonic drive"
