@@ -1,7 +1,6 @@
 """The key to one drawn answer. A class needs thousands, so it is made with no trial judging."""
 
 from dataclasses import replace
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -57,6 +56,10 @@ def _require_apart(part: Part) -> None:
     near = Tolerance(_MARGIN * tolerance["relative"], _MARGIN * tolerance["absolute"])
     known = [("the right answer", "", flat(part["right"]))]
     known += [(repr(one["name"]), one["hint"], flat(one["value"])) for one in part["mistakes"]]
-    for (one, hint, value), (other, other_hint, other_value) in combinations(known, 2):
-        if hint != other_hint and near.agree(other_value, value):
+    values = np.array([value for _, _, value in known])
+    slack = np.array([near.slack(value) for value in values])
+    is_near = (abs(values[:, None] - values) <= slack[:, None]).all(axis=2)
+    for first, second in np.argwhere(np.triu(is_near, 1)):
+        (one, hint, _), (other, other_hint, _) = known[first], known[second]
+        if hint != other_hint:
             raise Rejected(f"for {part['name']}, {other} collides with {one}")

@@ -10,6 +10,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from cogwork.checks.authoring.definitions import (
     Answer,
     Exercise,
@@ -99,7 +101,9 @@ def _practice_part(name: str, answer: Answer) -> Part:
 def pairs_of(part: Part, mistakes: Sequence[Mistake], look: Look) -> list[Pair]:
     """What each two slips of one reference give together, unless one slip alone gives that too."""
     values = [part["right"], *(mistake["value"] for mistake in part["mistakes"])]
-    alone = [digest(flat(value)) for value in values]
+    size = flat(part["right"]).size
+    alone = np.array([digest(one) for one in map(flat, values) if one.size == size])
+    slack = np.array([EXACT.slack(one) for one in alone])
     slipped = [(index, one) for index, one in enumerate(mistakes) if isinstance(one, Slipped)]
     pairs: list[Pair] = []
     for (first, one), (second, other) in combinations(slipped, 2):
@@ -109,7 +113,7 @@ def pairs_of(part: Part, mistakes: Sequence[Mistake], look: Look) -> list[Pair]:
         if "value" not in seen:
             continue
         together = digest(flat(seen["value"]))
-        if not any(EXACT.agree(together, value) for value in alone):
+        if together.size == alone.shape[1] and not (abs(alone - together) <= slack).all(1).any():
             pairs.append({"of": [first, second], "digest": rounded(together.tolist())})
     return pairs
 

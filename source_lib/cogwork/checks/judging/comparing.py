@@ -18,12 +18,16 @@ class Tolerance:
 
     def entries(self, got: ArrayLike, right: ArrayLike) -> np.ndarray:
         """Which entries agree. NaN never does."""
+        return np.abs(np.subtract(got, right)) <= self.slack(right)
+
+    def slack(self, right: ArrayLike) -> np.ndarray:
+        """How far each entry may be out."""
         size = np.abs(right)
-        scale = size.max() if size.max() > NEGLIGIBLE else 1.0
+        scale = largest if (largest := size.max()) > NEGLIGIBLE else 1.0
         # Only a zero gets the wide floor, or a small entry could hide behind a large neighbour.
         is_zero = size <= NEGLIGIBLE * max(scale, 1.0)
         floor = np.maximum(np.where(is_zero, ROUNDING_NOISE, NEGLIGIBLE) * scale, self.absolute)
-        return np.abs(np.subtract(got, right)) <= self.relative * size + floor
+        return self.relative * size + floor
 
     def agree(self, got: ArrayLike, right: ArrayLike) -> bool:
         """Whether the shapes and all entries agree."""
