@@ -38,6 +38,7 @@ class _Run(NamedTuple):
     level: int  # 1 below the line, -1 above it
 
 
+@lru_cache(maxsize=1024)
 def typeset(line: str) -> str:
     """The content of an SVG `text` element.
 
@@ -66,6 +67,7 @@ def width(line: str, size: float = 15) -> float:
     return ems * size
 
 
+@lru_cache(maxsize=1024)
 def wrapped(label: str, room: float = 150) -> str:
     """The label with its long lines broken after commas, or else between words.
 

@@ -74,7 +74,7 @@ class Box(NamedTuple):
 
 def short(number: float) -> str:
     """A coordinate to a tenth of a pixel."""
-    return f"{round(number, 1) + 0.0:g}"
+    return f"{round(number * 10) / 10:.7g}"
 
 
 def text_box(at: Point, label: str, anchor: Anchor = "middle", size: float = 15) -> Box:

@@ -53,8 +53,9 @@ def weight(node: Node) -> Sketch:
     write(sketch, (50, 20), 0, node.label, colour, "start")
     if node.sense:
         ends = [(-40, 20 + 18 * node.sense), (-40, 20 - 18 * node.sense)]
-        sketch.arrow(ends[0], ends[1], INK)
-        write(sketch, (-50, 20), 0, node.effort, INK, "end")
+        ink = INK if node.sense < 0 else colour
+        sketch.arrow(ends[0], ends[1], ink)
+        write(sketch, (-50, 20), 0, node.effort, ink, "end")
     return sketch
 
 
