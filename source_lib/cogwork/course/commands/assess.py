@@ -19,7 +19,12 @@ _OUT = Path("grading")
 
 
 def grade(
-    lesson: Annotated[str, typer.Argument(metavar="LESSON", help="A folder name or its number.")],
+    lesson: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME", help="A lesson's folder name or number, or a problem set's name."
+        ),
+    ],
     submissions: Annotated[
         Path,
         typer.Argument(
@@ -42,21 +47,17 @@ def grade(
         bool, typer.Option("--require-sandbox", help="Refuse to grade if there is no sandbox.")
     ] = False,
 ) -> None:
-    """Grade one lesson for a class. Run again, it grades only what has changed.
+    """Grade a lesson or a problem set. Run again, it grades only what has changed.
 
     Marks given by hand are kept. Exits with 1 if any submission failed or needs review.
     """
     course = Course.find()
-    name = course.lesson(lesson)
     require_usable(out, course, submissions)
     _require_sheet(fill, column, out)
     from cogwork.course.grading.run.runner import Runner
 
-    private = [
-        path.resolve()
-        for path in (course.root, course.solutions, course.work, out, submissions, roster, fill)
-        if path
-    ]
+    folders = (course.root, course.solutions, course.assigned, course.work)
+    private = [path.resolve() for path in (*folders, out, submissions, roster, fill) if path]
     # Trying the sandbox and starting workers take other processes, which run beside the imports.
     with ThreadPoolExecutor(1) as pool:
         runner = pool.submit(Runner, Limits.given(timeout, memory), private)
@@ -65,6 +66,7 @@ def grade(
             with quick_imports():
                 from cogwork.course.grading import pipeline
 
+            name = pipeline.meant(course, lesson)
             request = pipeline.Request(
                 course, name, submissions, out, jobs, roster, fill, column, require_sandbox
             )
@@ -97,8 +99,8 @@ def export(
         str | None,
         typer.Option(
             "--lesson",
-            metavar="LESSON",
-            help="Only this lesson; --fill needs it if there are more.",
+            metavar="NAME",
+            help="Only this lesson or problem set; --fill needs it if there are more.",
         ),
     ] = None,
 ) -> None:
@@ -108,7 +110,7 @@ def export(
         with quick_imports():
             from cogwork.course.grading.export.publishing import refresh
 
-        refresh(space, Course(space.root).lesson(lesson) if lesson else None, fill, column)
+        refresh(space, lesson, fill, column)
 
 
 def _require_sheet(fill: Path | None, column: str | None, out: Path) -> None:

@@ -10,8 +10,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 from sqlalchemy.exc import OperationalError
 
-from cogwork.course.authoring import masters
 from cogwork.course.files import PICTURES, drafting, replace_file
+from cogwork.course.grading.coursework import Coursework
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Submission, Ungradable
 from cogwork.course.grading.record import fingerprints
@@ -25,29 +25,31 @@ from cogwork.course.grading.scoring import score
 
 @dataclass(frozen=True)
 class _Graded:
-    """A result with its two notebooks, which a failed one lacks."""
+    """A result with its two notebooks and the student's own lesson, which a failed one lacks."""
 
     result: Result
     submitted: bytes = b""
     autograded: bytes = b""
+    lesson: Lesson | None = None
 
 
 class Batch:
     """One lesson's grading. Making it brings the gradebook into line with the master."""
 
-    def __init__(self, space: Workspace, book: Book, lesson: Lesson, runner: Runner) -> None:
-        self._space, self._book, self._lesson, self._runner = space, book, lesson, runner
-        master = masters.read_master(lesson.folder / f"{lesson.name}.ipynb")
-        self._rubrics = rubrics(lesson, master)
-        self._edition = fingerprints.of_exercises(lesson)
-        self._grader = fingerprints.of_grader(lesson, runner.limits)
+    def __init__(self, space: Workspace, book: Book, work: Coursework, runner: Runner) -> None:
+        self._space, self._book, self._work, self._runner = space, book, work, runner
+        self._lesson = lesson = work.lesson
+        self._rubrics = rubrics(lesson, work.master)
+        self._edition = fingerprints.of_exercises(work)
+        self._grader = fingerprints.of_grader(work, runner.limits)
+        self._classmates = fingerprints.of_classmates(work)
         # What Formgrader's page may ask for beside a notebook.
         self._pictures = {
             name: content
             for name, content in lesson.files.items()
             if Path(name).suffix.lower() in PICTURES
         }
-        book.set_lesson(lesson, master, self._edition)
+        book.set_lesson(lesson, work.master, self._edition)
 
     def grade(
         self, submissions: Sequence[Submission], jobs: int, advance: Callable[[], None]
@@ -90,23 +92,29 @@ class Batch:
         """In a worker thread. None means that the result with the fingerprint `known` stands."""
         failed = Result(submission.person, "failed", late=submission.late, edition=self._edition)
         try:
-            stamp = fingerprints.of_submission(submission, self._grader)
-            if stamp == known:
+            lesson = self._work.lesson_for(submission.person)
+            stamp = fingerprints.of_submission(submission, lesson, self._grader)
+            # A result with a query stands only while the class does.
+            queried = stamp + self._classmates
+            if known in (stamp, queried):
                 return None
-            scored = score(self._runner, self._lesson, submission)
+            scored = score(self._runner, lesson, submission)
+            causes, queries = dict(scored.causes), self._work.queries(submission.person, scored)
+            for query in queries:
+                causes[query.exercise] = f"{causes.get(query.exercise, '')} {query.text}".strip()
             result = replace(
                 failed,
                 status=scored.status,
                 notes=scored.notes,
-                doubts=scored.doubts,
-                causes=scored.causes,
-                fingerprint=stamp,
+                doubts=(*scored.doubts, *(query.told for query in queries if query.told)),
+                causes=causes,
+                fingerprint=queried if queries else stamp,
                 answers=scored.rebuilt.answers,
                 verdicts=scored.verdicts,
-                pictures=fingerprints.of_pictures(scored.notebook, self._lesson.tasks),
+                pictures=fingerprints.of_pictures(scored.notebook, lesson.tasks),
             )
-            marking = for_marking(self._lesson, scored, self._rubrics)
-            return _Graded(result, _saved(scored.rebuilt.notebook), _saved(marking))
+            marking = for_marking(lesson, scored, self._rubrics)
+            return _Graded(result, _saved(scored.rebuilt.notebook), _saved(marking), lesson)
         # A failure has no fingerprint: its cause may lie with this machine, and may pass.
         except Ungradable as error:
             return _Graded(replace(failed, notes=(str(error),)))
@@ -145,7 +153,7 @@ class Batch:
             ):
                 marking.write_bytes(graded.autograded)
                 work.write_bytes(graded.submitted)
-                self._book.commit(self._lesson, result)
+                self._book.commit(self._lesson, result, graded.lesson)
 
 
 def _saved(notebook: NotebookNode) -> bytes:

@@ -39,7 +39,8 @@ class Lesson:
     """`folder` holds the lesson's pictures, and `blank` is the notebook as students get it.
 
     `files` has the pictures and data that a student's code can open, by their paths from the
-    lesson's folder.
+    lesson's folder. `sets` has the names of the course's problem sets, by number. A problem set is
+    a lesson too; if it `is_personal`, its tasks are one student's draw, and are not in `blank`.
     """
 
     name: str
@@ -48,6 +49,23 @@ class Lesson:
     blank: NotebookNode
     tasks: Mapping[str, Task]
     files: Mapping[str, bytes] = field(default_factory=dict)
+    sets: Mapping[str, str] = field(default_factory=dict)
+    is_personal: bool = False
+
+    @property
+    def number(self) -> str:
+        """The two digits that begin the id of each of its cells."""
+        return next((n for n, name in self.sets.items() if name == self.name), self.name[:2])
+
+    @property
+    def is_set(self) -> bool:
+        return self.name in self.sets.values()
+
+    def called(self, number: str) -> str:
+        """How a message names the lesson or problem set of a number."""
+        if number in self.sets:
+            return f"the problem set {self.sets[number]}"
+        return f"lesson {number}"
 
     @property
     def max_score(self) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from nbformat import NotebookNode
 
@@ -76,7 +76,8 @@ class Rebuilt:
 
     Where the student edited a worked example, later cells see their version. `unedited` is then
     the same notebook in which they see the lesson's. `other_lessons` has the numbers of any other
-    lessons that were handed in with work in them.
+    lessons that were handed in with work in them. `typed` is the source of the cell in which a
+    problem set asks for the student's id.
     """
 
     notebook: NotebookNode
@@ -88,6 +89,7 @@ class Rebuilt:
     own_files: Mapping[str, bytes] = field(default_factory=dict)
     unedited: NotebookNode | None = None
     other_lessons: frozenset[str] = frozenset()
+    typed: str = ""
 
 
 ADDED = "added-by-student"
@@ -103,7 +105,8 @@ class Run:
 
     `notes` tell of cells that failed or were stopped. `doubts` are reasons why any verdict may be
     too low. `causes` has, for each exercise that might have passed on the student's own machine,
-    what went wrong here. `raised` has the exercises whose code ended in an error.
+    what went wrong here. `raised` has the exercises whose code ended in an error. `seen` has, by
+    exercise, what the probe saw of each part, which may be anything.
     """
 
     notebook: NotebookNode
@@ -112,6 +115,7 @@ class Run:
     doubts: tuple[str, ...] = ()
     causes: Mapping[str, str] = field(default_factory=dict)
     raised: Set[str] = frozenset()
+    seen: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,19 @@
 """`cogwork grade`, as a list of stages. Read STAGES, at the end, first."""
 
+import json
 from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cogwork.course.authoring import masters, proof
-from cogwork.course.authoring.sources import read_lesson, refuse_to
+from cogwork.course.authoring import proof
+from cogwork.course.authoring.sources import read_config, read_lesson, refuse_to
 from cogwork.course.errors import CourseError
 from cogwork.course.grading.batch import Batch
 from cogwork.course.grading.collect.intake import collect
+from cogwork.course.grading.coursework import Coursework
 from cogwork.course.grading.export import exports, summary
 from cogwork.course.grading.export.publishing import publish
-from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Submission
 from cogwork.course.grading.platforms.roster import Roster, read_roster
 from cogwork.course.grading.rebuild.survey import refuse_other_lesson
@@ -20,12 +21,13 @@ from cogwork.course.grading.record.gradebook import Book, opened
 from cogwork.course.grading.record.workspace import Workspace, hold
 from cogwork.course.grading.run.runner import Runner
 from cogwork.course.layout import Course
+from cogwork.course.sets import store
 from cogwork.course.terminal import counted, say
 
 
 @dataclass(frozen=True)
 class Request:
-    """What the instructor asked for. `name` is the lesson's, and `handed_in` the folder or zip."""
+    """What the instructor asked for: `name` is a lesson or set, `handed_in` a folder or zip."""
 
     course: Course
     name: str
@@ -47,15 +49,25 @@ class _Job:
     closing: ExitStack
     roster: Roster | None = field(init=False)
     submissions: list[Submission] = field(init=False)
-    lesson: Lesson = field(init=False)
+    work: Coursework = field(init=False)
     space: Workspace = field(init=False)
     book: Book = field(init=False)
     unchanged: int = field(init=False)
     exported: exports.Exported = field(init=False)
 
 
+def meant(course: Course, given: str) -> str:
+    """The name of the problem set or lesson that the instructor means."""
+    try:
+        return store.stored_name(course, given) or course.lesson(given)
+    except CourseError as error:
+        if not (sets := store.names(course)):
+            raise
+        raise CourseError(f"{error} The problem sets are: {', '.join(sets)}.") from None
+
+
 def grade(request: Request, runner: Runner) -> bool:
-    """Grade one lesson for a class, and return whether anyone needs a look."""
+    """Grade one lesson or problem set for a class, and return whether anyone needs a look."""
     with ExitStack() as closing:
         job = _Job(request, runner, closing)
         for stage in STAGES:
@@ -67,7 +79,21 @@ def _read_inputs(job: _Job) -> None:
     request = job.request
     job.roster = read_roster(request.roster) if request.roster else None
     job.submissions = job.closing.enter_context(collect(request.handed_in))
-    job.lesson = read_lesson(request.course, request.name)
+
+
+def _read_coursework(job: _Job) -> None:
+    course, name, sets = job.request.course, job.request.name, {}
+    for each in store.names(course):
+        with suppress(CourseError):  # A damaged set stops only its own grading.
+            sets[store.read_set(course, each).number] = each
+    if not store.stored_name(course, name):
+        job.work = Coursework.of_lesson(replace(read_lesson(course, name), sets=sets))
+        return
+    from cogwork.course.grading.personal.drawn import coursework
+
+    read_config(course)
+    problem_set, people = store.read_set(course, name), [each.person for each in job.submissions]
+    job.work = coursework(problem_set, sets | {problem_set.number: name}, people, job.roster)
 
 
 def _check_sandbox(job: _Job) -> None:
@@ -82,22 +108,23 @@ def _check_sandbox(job: _Job) -> None:
 def _refuse_other_lesson(job: _Job) -> None:
     has_scores = Workspace(job.request.out).database.exists()
     if len(job.submissions) > 1 or has_scores:
-        refuse_other_lesson(job.lesson, job.submissions, job.request.handed_in)
+        refuse_other_lesson(job.work.lesson, job.submissions, job.request.handed_in)
 
 
 def _prove_master(job: _Job) -> None:
-    master = masters.read_master(job.request.course.master(job.lesson.name))
-    refuse_to("graded", proof.faults(job.runner, job.lesson, master))
+    if not job.work.lesson.is_set:  # A set's keys stand as they were assigned.
+        refuse_to("graded", proof.faults(job.runner, job.work.lesson, job.work.master))
 
 
 def _open_gradebook(job: _Job) -> None:
     job.space = job.closing.enter_context(hold(job.request.out, create=True))
     job.book = job.closing.enter_context(opened(job.space))
-    job.space.take_lesson(job.request.course, job.lesson.name)
+    stand_in = json.dumps(job.work.master).encode() if job.work.lesson.is_set else b""
+    job.space.take_lesson(job.request.course, job.request.name, stand_in)
 
 
 def _score_and_record(job: _Job) -> None:
-    batch = Batch(job.space, job.book, job.lesson, job.runner)
+    batch = Batch(job.space, job.book, job.work, job.runner)
     job.runner.stop_warming()
     with summary.counting("Grading", len(job.submissions)) as advance:
         job.unchanged = batch.grade(job.submissions, job.request.jobs, advance)
@@ -109,10 +136,10 @@ def _export(job: _Job) -> None:
 
 
 def _summarise(job: _Job) -> None:
-    records = job.exported.records[job.lesson.name]
+    records = job.exported.records[job.request.name]
     if job.unchanged:
         say(f"{counted(job.unchanged, 'submission')} had not changed since the last run.")
-    summary.tell_results(job.lesson.name, records)
+    summary.tell_results(job.request.name, records)
     here = {submission.person.student for submission in job.submissions}
     if earlier := sum(record.person.student not in here for record in records):
         say(f"{counted(earlier, 'result')} from earlier runs kept: not in {job.request.handed_in}.")
@@ -123,6 +150,7 @@ def _summarise(job: _Job) -> None:
 
 STAGES: tuple[Callable[[_Job], None], ...] = (
     _read_inputs,
+    _read_coursework,
     _check_sandbox,
     _refuse_other_lesson,
     _prove_master,

@@ -5,6 +5,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -30,7 +31,7 @@ class Scored:
     """A submission's verdicts, and its notebook with the outputs of the run.
 
     `doubts` are those of the `notes` that call for review. `causes` says, for each exercise that
-    lost its points in a doubtful way, why a person should look.
+    lost its points in a doubtful way, why a person should look. `seen` is as in `Run`.
     """
 
     rebuilt: Rebuilt
@@ -40,6 +41,7 @@ class Scored:
     notes: tuple[str, ...]
     doubts: tuple[str, ...]
     causes: Mapping[str, str]
+    seen: Mapping[str, Any]
 
 
 def score(runner: Runner, lesson: Lesson, submission: Submission) -> Scored:
@@ -60,6 +62,7 @@ def score(runner: Runner, lesson: Lesson, submission: Submission) -> Scored:
         rebuilt.notes + ran.notes + ran.doubts,
         rebuilt.doubts + ran.doubts,
         causes,
+        ran.seen,
     )
 
 

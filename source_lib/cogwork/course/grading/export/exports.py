@@ -54,18 +54,19 @@ def keep_sheet(book: Book, lesson: str, path: Path, column: str | None) -> None:
 def _write_pages(
     space: Workspace, book: Book, lesson: Lesson, records: Sequence[Record]
 ) -> list[str]:
-    notes = []
+    notes, own = [], {}
     for record in records:
         student = record.person.student
         path, result = space.feedback(student, lesson.name), book.result(lesson.name, student)
+        own[student] = book.lesson_for(lesson, student)
         try:
-            page = feedback_page(lesson, record, result.answers if result else {})
+            page = feedback_page(own[student], record, result.answers if result else {})
         except Exception as error:  # One student's text must not cost the others their pages.
             path.unlink(missing_ok=True)
             notes.append(f"{student} has no feedback page: {error!r:.200}")
         else:
             replace_file(path, page.encode())
-    replace_file(space.report(lesson.name), class_report(lesson, records).encode())
+    replace_file(space.report(lesson.name), class_report(lesson, records, own).encode())
     return notes
 
 

@@ -6,6 +6,7 @@ from cogwork.course.errors import CourseError
 from cogwork.course.grading.export import exports, summary
 from cogwork.course.grading.record.gradebook import Book, opened
 from cogwork.course.grading.record.workspace import Workspace
+from cogwork.course.layout import Course
 from cogwork.course.terminal import progress_bar
 
 
@@ -31,7 +32,8 @@ def refresh(
 ) -> None:
     """Export one lesson or all from the gradebook, and say how the class stands."""
     with opened(space) as book:
-        lessons = [name for name in book.lesson_names() if lesson in (None, name)]
+        lesson = lesson and _meant(space, book, lesson)
+        lessons = [name for name in book.lesson_names() if not lesson or name == lesson]
         if not lessons:
             raise CourseError(
                 f"{lesson or 'Every lesson'} is still to be graded. Run `cogwork grade`."
@@ -42,3 +44,15 @@ def refresh(
     for name, records in exported.records.items():
         summary.tell_results(name, records)
     summary.tell_files(space, exported)
+
+
+def _meant(space: Workspace, book: Book, given: str) -> str:
+    if named := [name for name in book.lesson_names() if name.casefold() == given.casefold()]:
+        return named[0]
+    try:
+        return Course(space.root).lesson(given)
+    except CourseError:
+        raise CourseError(
+            f"There is no lesson or problem set {given!r} in the gradebook. It has: "
+            f"{', '.join(book.lesson_names()) or 'none yet'}."
+        ) from None

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -27,8 +27,13 @@ class _Tally:
     hints: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
 
-def class_report(lesson: Lesson, records: Iterable[Record]) -> str:
-    """The commonest mistakes, the spread of scores and each exercise's pass rate."""
+def class_report(
+    lesson: Lesson, records: Iterable[Record], own: Mapping[str, Lesson] | None = None
+) -> str:
+    """The commonest mistakes, the spread of scores and each exercise's pass rate.
+
+    `own` has, by student, the lesson with their own draw, whose mistakes may be theirs alone.
+    """
     handed_in = [record for record in records if record.lesson == lesson.name]
     scored = [record for record in handed_in if record.score is not None]
     scores = [record.score or 0 for record in scored]
@@ -47,7 +52,7 @@ def class_report(lesson: Lesson, records: Iterable[Record]) -> str:
         unmarked=sum(record.unmarked for record in scored),
         spread=_spread(scores, lesson.max_score) if scores else None,
         exercises=[_exercise(task, marks[task.id]) for task in lesson.tasks.values()],
-        **_mistakes(lesson, scored),
+        **_mistakes(lesson, scored, own or {}),
     )
 
 
@@ -79,7 +84,9 @@ def _exercise(task: Task, marks: Sequence[Mark]) -> dict[str, object]:
     }
 
 
-def _mistakes(lesson: Lesson, records: Sequence[Record]) -> dict[str, list[tuple[str, _Tally]]]:
+def _mistakes(
+    lesson: Lesson, records: Sequence[Record], own: Mapping[str, Lesson]
+) -> dict[str, list[tuple[str, _Tally]]]:
     """Named mistakes, slips and unforeseen errors, each with the commonest first.
 
     Hints come from the lesson: a verdict's own message can quote the student.
@@ -87,8 +94,9 @@ def _mistakes(lesson: Lesson, records: Sequence[Record]) -> dict[str, list[tuple
     kinds: dict[str, dict[str, _Tally]] = {"named": {}, "slips": {}, "unforeseen": {}}
     names = {word for r in records for word in re.findall(r"\w{3,}", r.person.name.lower())}
     for student, record in enumerate(records):
+        tasks = own.get(record.person.student, lesson).tasks
         for mark in record.marks:
-            task, verdict = lesson.tasks.get(mark.exercise), mark.verdict
+            task, verdict = tasks.get(mark.exercise), mark.verdict
             if not task or not verdict or verdict.status not in (Status.WRONG, Status.SLIP):
                 continue
             if hint := _hint(task, verdict):

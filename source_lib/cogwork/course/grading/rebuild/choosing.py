@@ -40,6 +40,7 @@ class _Copy:
     answers: dict[str, str]
     saved: SavedRun
     notes: Notes
+    typed: str
 
     @property
     def work(self) -> set[tuple[str, str]]:
@@ -96,24 +97,25 @@ def rebuild(lesson: Lesson, submission: Submission) -> Rebuilt:
         own_files=files,
         unedited=chosen.assembly.unedited,
         other_lessons=frozenset(number for number, worked in other_lessons.items() if worked),
+        typed=chosen.typed,
     )
 
 
 def _copy(lesson: Lesson, notebook: NotebookNode, name: str, upload: int) -> _Copy:
     """Rebuild one notebook, or raise _NotThisLesson."""
-    if other := plainly_other(notebook, lesson.name[:2]):
-        raise _NotThisLesson(f"{name} is lesson {other}, not {lesson.name}.", other)
+    if other := plainly_other(notebook, lesson.number):
+        raise _NotThisLesson(f"{name} is {lesson.called(other)}, not {lesson.name}.", other)
     pieces, notes = recognise(lesson.blank, notebook), Notes()
     # Lessons share some of their code, such as imports, so that is no evidence.
     telling = {c.id for c in lesson.blank.cells if c.cell_type != "code"} - set(lesson.tasks)
     telling |= {f"{n}-check" for n in lesson.tasks}
     ours = sum(p.label in telling or (p.label in lesson.tasks and p.kind == "code") for p in pieces)
-    numbers = Counter(p.label[:2] for p in pieces if p.label[:2] not in ("", lesson.name[:2]))
+    numbers = Counter(p.label[:2] for p in pieces if p.label[:2] not in ("", lesson.number))
     other, theirs = numbers.most_common(1)[0] if numbers else ("", 0)
     if theirs and not ours:
-        raise _NotThisLesson(f"{name} is lesson {other}, not {lesson.name}.", other)
+        raise _NotThisLesson(f"{name} is {lesson.called(other)}, not {lesson.name}.", other)
     if theirs > ours:
-        notes.doubt(f"Most of {name} is lesson {other}.")
+        notes.doubt(f"Most of {name} is {lesson.called(other)}.")
     note_damage(lesson, pieces, notes)
     found = CodeSearch(lesson, pieces, notes).answers()
     found |= WrittenSearch(lesson, pieces, notes).answers()
@@ -123,7 +125,9 @@ def _copy(lesson: Lesson, notebook: NotebookNode, name: str, upload: int) -> _Co
         notes.doubt(f"{name} has none of the lesson's cells. Answers were found by their names.")
     assembly = assemble(lesson.blank, pieces, found, notes)
     answers = {exercise: piece.source for exercise, piece in found.items()}
-    return _Copy(name, upload, assembly, answers, _saved_run(lesson, notebook, assembly), notes)
+    saved = _saved_run(lesson, notebook, assembly)
+    typed = "\n".join(p.source for p in pieces if p.label == f"{lesson.number}-student")
+    return _Copy(name, upload, assembly, answers, saved, notes, typed)
 
 
 def _saved_run(lesson: Lesson, notebook: NotebookNode, assembly: Assembly) -> SavedRun:

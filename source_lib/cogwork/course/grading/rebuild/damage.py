@@ -28,10 +28,11 @@ def note_damage(lesson: Lesson, pieces: list[Piece], notes: Notes) -> None:
         notes.mended(f"Missing cells were put back: {first_few(missing)}.")
     if copied := [name for name in code if labels[name] > 1]:
         notes.mended(f"The lesson's cells were there more than once: {first_few(copied)}.")
-    locked, examples, asked = [], [], _asking_cells(lesson)
+    locked, examples = [], []
+    asked = set() if lesson.is_personal else _asking_cells(lesson)
     for piece in pieces:
         if (cell := cells.get(piece.label)) is None:
-            if piece.label[:3] == f"{lesson.name[:2]}-":
+            if piece.label[:3] == f"{lesson.number}-":
                 notes.mended(_EARLIER)
             continue
         if is_aside(cell):
@@ -74,4 +75,4 @@ def _asking_cells(lesson: Lesson) -> set[str]:
 
 
 def _numbers(source: str) -> set[str]:
-    return set(_NUMBER.findall(re.sub(r"Exercise \S+", "", source)))
+    return set(_NUMBER.findall(re.sub(r"Exercise \S+|\*[\d.]+ points?\*", "", source)))

@@ -37,7 +37,7 @@ def note_answers_elsewhere(
         if beside.suffix_of(file.name) in {".pdf", *_TEXTS, *beside.DOCUMENTS, *beside.PHOTOS}
         and file.name not in used
         and file.name.rpartition("/")[2] not in given
-        and _LESSON_NUMBER.findall(file.name)[-1:] in ([], [lesson.name[:2]])
+        and _LESSON_NUMBER.findall(file.name)[-1:] in ([], [lesson.number])
     )
     if found := [f.name for f in islice(files, MAX_EXAMINED) if _may_hold(f, lesson, missing)]:
         what = f"no answer to {first_few(missing)}" if answered else "no answers"

@@ -26,8 +26,8 @@ def refuse_other_lesson(lesson: Lesson, submissions: Sequence[Submission], sourc
         if any(rebuilt.answers.values()):
             right += 1
         elif rebuilt.other_lessons:
-            worked = ", ".join(sorted(rebuilt.other_lessons))
-            wrong.append(f"{submission.person.student}: the only work is on lesson {worked}.")
+            worked = ", ".join(map(lesson.called, sorted(rebuilt.other_lessons)))
+            wrong.append(f"{submission.person.student}: the only work is on {worked}.")
         if right - len(wrong) >= _CLEAR_LEAD:
             return
     if 2 * len(wrong) > len(submissions):

@@ -33,7 +33,10 @@ def rubrics(lesson: Lesson, master: NotebookNode) -> dict[str, NotebookNode]:
 def for_marking(
     lesson: Lesson, scored: Scored, rubric_cells: dict[str, NotebookNode]
 ) -> NotebookNode:
-    """The run notebook, with a verdict under each check and a rubric under each written answer."""
+    """The run notebook, with a verdict under each check and a rubric under each written answer.
+
+    A personal prompt is put above its answer, since the cell that shows it was not run.
+    """
     verdicts = {
         lesson.tasks[name].graded_cell: verdict for name, verdict in scored.verdicts.items()
     }
@@ -46,6 +49,10 @@ def for_marking(
             _make_inert(cell)
         if not added and cell.id in verdicts:
             cell.outputs = [_output(verdicts[cell.id])]
+        if not added and lesson.is_personal and cell.id in lesson.tasks:
+            cells.append(
+                new_markdown_cell(lesson.tasks[cell.id].prompt, id=f"{cell.id}-drawn"[-64:])
+            )
         cells.append(cell)
         if not added and cell.id in rubric_cells:
             cells.append(rubric_cells[cell.id])

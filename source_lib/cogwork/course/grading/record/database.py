@@ -1,4 +1,4 @@
-"""gradebook.db: nbgrader's tables, and two of our own, so that one transaction covers them all."""
+"""gradebook.db: nbgrader's tables, and three of our own, so that one transaction covers all."""
 
 import json
 from pathlib import Path
@@ -58,6 +58,15 @@ class EntryRow(_Base):
     content: Mapped[str]
 
 
+class DrawRow(_Base):
+    """The tasks on which a student was scored, as JSON, where each student has their own."""
+
+    __tablename__ = "cogwork_draw"
+    lesson: Mapped[str] = mapped_column(primary_key=True)
+    student: Mapped[str] = mapped_column(primary_key=True)
+    content: Mapped[str]
+
+
 def connect(path: Path) -> Any:
     """nbgrader's Gradebook in that file, which is made if need be."""
     try:
@@ -67,6 +76,11 @@ def connect(path: Path) -> Any:
         return api.Gradebook(_url(path), COURSE_ID)
     except DatabaseError as error:
         raise unusable(path, error) from error
+
+
+def add_draws(db: Any) -> None:
+    """Add the table of draws, if the gradebook is older than it."""
+    _Base.metadata.create_all(db.connection())
 
 
 def unusable(path: Path, error: DatabaseError) -> CourseError:

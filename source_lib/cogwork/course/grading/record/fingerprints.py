@@ -9,34 +9,38 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from cogwork.course.authoring.masters import EXERCISES_FILE
 from cogwork.course.files import PACKAGE
+from cogwork.course.grading.coursework import Coursework
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.limits import Limits
 from cogwork.course.grading.model import Submission, Ungradable
 
 
-def of_exercises(lesson: Lesson) -> str:
+def of_exercises(work: Coursework) -> str:
     """Changes with the exercises, their points and the given code, but not with the text."""
-    definitions = (lesson.folder / EXERCISES_FILE).read_text("utf-8", "replace")
+    lesson = work.lesson
     points = [(task.id, task.points) for task in lesson.tasks.values()]
     given = [
         c.source for c in lesson.blank.cells if c.cell_type == "code" and "nbgrader" in c.metadata
     ]
-    return _digest([definitions, points, given])
+    return _digest([work.definitions, points, given])
 
 
-def of_grader(lesson: Lesson, limits: Limits) -> str:
+def of_grader(work: Coursework, limits: Limits) -> str:
     """Changes with anything, other than the submission, on which a result depends."""
-    sources = [lesson.folder / f"{lesson.name}.ipynb", lesson.folder / EXERCISES_FILE]
-    sources += sorted(PACKAGE.rglob("*.py"))
-    settings = [limits, lesson.blank, [*lesson.files], sys.version, *_versions()]
+    lesson, sources = work.lesson, sorted(PACKAGE.rglob("*.py"))
+    settings = [limits, work.master, work.definitions, lesson.blank, [*lesson.files]]
+    settings += [sys.version, *_versions()]
     return _digest([*settings, *lesson.files.values(), *(path.read_bytes() for path in sources)])
 
 
-def of_submission(submission: Submission, grader: str) -> str:
+def of_submission(submission: Submission, lesson: Lesson, grader: str) -> str:
+    """`lesson` is the student's own."""
+
     def parts() -> Iterator[object]:
         yield from (grader, submission.person, submission.late, submission.refused)
+        if lesson.is_personal:
+            yield from (task.prompt.encode() for task in lesson.tasks.values())
         for file in submission.files + submission.beside:
             yield file.name
             try:
@@ -45,6 +49,10 @@ def of_submission(submission: Submission, grader: str) -> str:
                 yield error
 
     return _digest(parts())
+
+
+def of_classmates(work: Coursework) -> str:
+    return _digest([work.classmates])
 
 
 def of_pictures(notebook: NotebookNode, exercises: Container[str]) -> dict[str, str]:

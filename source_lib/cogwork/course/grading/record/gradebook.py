@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import nbformat
@@ -16,7 +16,14 @@ from cogwork.course.files import draft_of
 from cogwork.course.grading.lesson import Lesson, Task
 from cogwork.course.grading.model import Mark, Record
 from cogwork.course.grading.record.assignment import describe
-from cogwork.course.grading.record.database import EntryRow, LessonRow, connect, unusable
+from cogwork.course.grading.record.database import (
+    DrawRow,
+    EntryRow,
+    LessonRow,
+    add_draws,
+    connect,
+    unusable,
+)
 from cogwork.course.grading.record.entry import ROW_FORMAT, Entry, HandMark, Result, same_answer
 from cogwork.course.grading.record.workspace import Workspace, student_id
 from cogwork.course.layout import Course
@@ -65,17 +72,25 @@ class Book:
     def lesson(self, name: str) -> Lesson:
         """The lesson as it was last graded."""
         data = json.loads(self._db.get(LessonRow, name).content)
-        tasks = {task["id"]: Task(**task) for task in data["tasks"]}
-        folder = Course(self._space.root).solutions / name
-        return Lesson(name, data["title"], folder, nbformat.from_dict(data["blank"]), tasks)
+        folder, blank = Course(self._space.root).solutions / name, nbformat.from_dict(data["blank"])
+        is_personal = data.get("is_personal", False)
+        return Lesson(name, data["title"], folder, blank, _tasks(data), is_personal=is_personal)
+
+    def lesson_for(self, lesson: Lesson, student: str) -> Lesson:
+        """The lesson with the prompts and keys on which this student was scored."""
+        row = lesson.is_personal and self._db.get(DrawRow, (lesson.name, student_id(student)))
+        if not row:
+            return lesson
+        own = _tasks(json.loads(row.content))
+        return replace(lesson, tasks={e: own.get(e, task) for e, task in lesson.tasks.items()})
 
     def set_lesson(self, lesson: Lesson, master: NotebookNode, edition: str) -> None:
         """Add the lesson, or bring it and every student's rows into line with its master."""
-        tasks = [asdict(task) for task in lesson.tasks.values()]
-        content = json.dumps(
-            {"format": ROW_FORMAT, "title": lesson.title, "blank": lesson.blank, "tasks": tasks}
+        content = _content(
+            lesson, title=lesson.title, blank=lesson.blank, is_personal=lesson.is_personal
         )
         with self._transaction():
+            add_draws(self._db)
             row = self._db.get(LessonRow, lesson.name)
             entries = []
             if row is not None and row.edition != edition:
@@ -112,9 +127,12 @@ class Book:
         is_written = path.exists() and not draft_of(path).exists()
         return result.fingerprint if is_written and self._notebook(lesson, student) else ""
 
-    def commit(self, lesson: Lesson, result: Result) -> None:
-        """Put this result in the place of the student's earlier one."""
+    def commit(self, lesson: Lesson, result: Result, drawn: Lesson | None = None) -> None:
+        """Put this result, scored on `drawn`, in the place of the student's earlier one."""
         with self._transaction():
+            if drawn and drawn.is_personal:
+                student, content = student_id(result.person.student), _content(drawn)
+                self._db.merge(DrawRow(lesson=lesson.name, student=student, content=content))
             before = self._entry(lesson.name, result.person.student)
             entry = self._shelve(lesson, before) if before else Entry(result)
             earlier = before.result.causes if before else {}
@@ -283,6 +301,15 @@ def opened(space: Workspace) -> Iterator[Book]:
             yield book
     except DatabaseError as error:
         raise unusable(space.database, error) from error
+
+
+def _content(lesson: Lesson, **more: object) -> str:
+    tasks = [vars(task) for task in lesson.tasks.values()]
+    return json.dumps({"format": ROW_FORMAT, **more, "tasks": tasks})
+
+
+def _tasks(content: Mapping[str, Any]) -> dict[str, Task]:
+    return {task["id"]: Task(**task) for task in content["tasks"]}
 
 
 def _automatic(task: Task, result: Result) -> float | None:

@@ -80,19 +80,24 @@ class Workspace:
         """Whether a sheet at this path might be written over."""
         return path == self.root / "grades.csv" or path.parent == self.root / "upload"
 
-    def take_lesson(self, course: Course, lesson: str) -> None:
-        """Copy the course's configuration and the lesson's master."""
+    def take_lesson(self, course: Course, lesson: str, stand_in: bytes = b"") -> None:
+        """Copy the course's configuration and the lesson's master, or a `stand_in` for that."""
         copy = Course(self.root)
         replace_file(copy.config, course.config.read_bytes() + _SETTINGS.encode())
         if (copy.solutions / lesson).exists():
             shutil.rmtree(copy.solutions / lesson)
-        copy_missing(course.solutions / lesson, copy.solutions / lesson)
+        if stand_in:
+            replace_file(copy.master(lesson), stand_in)
+        else:
+            copy_missing(course.solutions / lesson, copy.solutions / lesson)
 
 
 def require_usable(out: Path, course: Course, submissions: Path) -> None:
     """Refuse a folder in which grading would harm other files, or nbgrader could not work."""
-    out, submissions = out.resolve(), submissions.resolve()
-    for other in (submissions, course.solutions.resolve(), course.lessons.resolve()):
+    out = out.resolve()
+    for other in map(
+        Path.resolve, (submissions, course.solutions, course.lessons, course.assigned)
+    ):
         if out.is_relative_to(other) or other.is_relative_to(out):
             raise CourseError(f"{out} and {other} overlap. Choose a separate folder for --out.")
     if re.search(r"[*?\[]", str(out)):  # nbgrader reads every path as a pattern.

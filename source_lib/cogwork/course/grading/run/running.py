@@ -63,6 +63,7 @@ class _Running:
         self.spoilt = Causes()
         self.causes: dict[str, str] = {}
         self.notes: list[str] = []
+        self.seen: dict[str, Any] = {}
 
     def run(self) -> Run:
         cells = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
@@ -84,7 +85,8 @@ class _Running:
             doubts.append(f"Not checked: {', '.join(missed)}.")
         verdicts = {key: self.verdicts.get(key, _UNREACHED) for key in self.tasks}
         notes = tuple(dict.fromkeys(self.notes))
-        return Run(self.notebook, verdicts, notes, tuple(doubts), self.causes, set(self.errors))
+        raised = set(self.errors)
+        return Run(self.notebook, verdicts, notes, tuple(doubts), self.causes, raised, self.seen)
 
     def _is_students(self, cell: NotebookNode) -> bool:
         return is_added(cell) or cell.id in self.tasks
@@ -185,7 +187,7 @@ class _Running:
 
     def _judge(self, task: Task) -> Verdict:
         try:
-            seen = self._probe(task.key, unseen=False)
+            seen = self.seen[task.id] = self._probe(task.key, unseen=False)
             if task.key.get("form_only"):
                 verdict = judge_form(cast(FormExercise, task.key), seen)
             else:
