@@ -97,7 +97,8 @@ def _canvas_column(table: Sheet, listing: Listing, lesson: str, column: str | No
     headings = listing.header.texts
     found = {i: match for i, text in enumerate(headings) if (match := _ASSIGNMENT.fullmatch(text))}
     if column is None:
-        fits = _lesson_columns({i: folded(match["title"]) for i, match in found.items()}, lesson)
+        columns = _lesson_columns if re.match(r"\d\d_", lesson) else _set_columns
+        fits = columns({i: folded(match["title"]) for i, match in found.items()}, lesson)
     else:
         wanted = " ".join(folded(column).split())
         fits = [
@@ -115,6 +116,21 @@ def _canvas_column(table: Sheet, listing: Listing, lesson: str, column: str | No
         )
     points = (line for line in table.lines if "points possible" in map(folded, line.texts))
     return _Column(fits[0], next((line.at(fits[0]) for line in points), ""))
+
+
+def _set_columns(titles: dict[int, str], name: str) -> list[int]:
+    """The titles that are a problem set's name, or else those that hold it.
+
+    >>> _set_columns({0: "hw 1", 1: "hw 10"}, "hw1"), _set_columns({0: "midterm exam"}, "Midterm")
+    ([0], [0])
+    """
+    wanted = f" {_words(name)} "
+    holding = [i for i, title in titles.items() if wanted in f" {_words(title)} "]
+    return [i for i in holding if _words(titles[i]) == _words(name)] or holding
+
+
+def _words(text: str) -> str:
+    return " ".join(word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", folded(text)))
 
 
 def _lesson_columns(titles: dict[int, str], lesson: str) -> list[int]:
