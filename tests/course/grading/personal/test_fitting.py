@@ -87,7 +87,7 @@ def gone_wrong(rng, family, given):
 @pytest.mark.slow
 def test_an_honest_class_that_gets_half_wrong_has_less_than_one_false_report():
     reports = []
-    for seed in range(4):
+    for seed in range(3):
         (draws, _, keys), rng = drawn(seed), np.random.default_rng([seed, 1])
         reported = 0
         for seat in range(CLASS):

@@ -26,6 +26,7 @@ _NEARBY = 0.25
 _UNMEASURED = 2e-3
 _SAMPLE = 300  # the seats that are compared with all others, to see how often two agree
 _FLUKES = 3  # pairs of seats that may agree without showing that a problem's parts go together
+_PARTLY = 10  # how much less a fit tells if it leaves some of a problem's wrong answers out
 _EXACT = 1e-9
 
 
@@ -122,6 +123,7 @@ class _Problem:
         """For each seat, the chance of fitting it so well; and for each answer, whom it fits."""
         count = len(self.keys)
         chances, finest, fitting = np.ones(count), np.ones(count), {}
+        nearby = {}
         rarest = min(_UNMEASURED, 2 / count**2)
         for name, got in wrong.items():
             answers = self._answers(name)
@@ -130,15 +132,22 @@ class _Problem:
             widths = np.clip(2 * np.minimum(gaps, widest), min(_last_place(got), widest), widest)
             # The entries of an array are seldom all free of one another.
             free = min(2, len(set(np.abs(got)) - {0})) if self._kinds[name] == "number" else 1
-            alone = (gaps <= _NEARBY).mean() * (widths / (2 * _NEARBY)) ** free
+            nearby[name] = (gaps <= _NEARBY) | fits
+            alone = nearby[name].mean() * (widths / (2 * _NEARBY)) ** free
             alone = np.maximum(alone, max(rarest**free, self._agreement((name,))[1]))
             chances[fits] *= alone[fits]
             finest[fits] = np.minimum(finest, widths / widest)[fits]
         # One part may follow from another, and then a single mistake makes both fit.
-        for other in np.flatnonzero(sum(fitting.values()) > 1):
-            close, exact = self._agreement(tuple(name for name in wrong if fitting[name][other]))
-            chances[other] = max(chances[other], close * finest[other], exact)
-        return chances, fitting
+        fitted = np.sum([*fitting.values()], axis=0)
+        for other in np.flatnonzero(fitted > 1):
+            names = tuple(name for name in wrong if fitting[name][other])
+            near = np.array([nearby[name] for name in names])
+            crowding = max(1, near.all(axis=0).mean() / near.mean(axis=1).prod())
+            close, exact = self._agreement(names)
+            chances[other] = max(chances[other] * crowding, close * finest[other], exact)
+        # A copy seldom fits in some of its wrong parts and not in the rest, and chance often does.
+        chances[fitted < len(wrong)] *= _PARTLY * len(wrong)
+        return np.minimum(chances, 1), fitting
 
     def _read_answers(self, name: str) -> _Answers:
         parts = [part for key in self.keys for part in key["parts"] if part["name"] == name]
