@@ -4,6 +4,7 @@ import csv
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -18,7 +19,9 @@ from cogwork.course.grading.platforms.roster import read_roster
 from cogwork.course.grading.record.workspace import student_id
 from cogwork.course.sets.assigning import make_set
 from cogwork.course.sets.drawing import SECRET_FILE
+from cogwork.course.sets.handing import folder_name
 from cogwork.course.sets.notebooks import blank_notebook, solved_notebook
+from cogwork.course.sets.store import Student
 
 FAMILIES = """
 from types import SimpleNamespace
@@ -117,6 +120,14 @@ def test_a_seat_is_found_by_id_and_never_guessed(week):
     assert possible_seats(week, expected) == seats
     sam = Person("Sam Lee_8", "Sam Lee", "moodle", "8")
     assert possible_seats(week, [sam], sheet) == {sam: {week.seat_of("eve")}}
+
+
+def test_the_folder_of_a_solved_notebook_leads_back_to_its_seat(week):
+    ids = ["campus/ada", "50%", "Zoë Orr.", "con", "a*b"]
+    students = {id: Student(id, seat, Person(id)) for seat, id in enumerate(ids)}
+    people = [Person(folder_name(id), folder_name(id)) for id in ids]
+    found = possible_seats(replace(week, students=students), people)
+    assert [found[person] for person in people] == [{seat} for seat in range(len(ids))]
 
 
 @pytest.mark.slow

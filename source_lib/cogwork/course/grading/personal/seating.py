@@ -1,6 +1,7 @@
 """Which seat of a problem set each person who handed in was given."""
 
 from collections.abc import Collection, Iterable, Mapping
+from urllib.parse import unquote
 
 from cogwork.course.grading.model import Person
 from cogwork.course.grading.platforms.matching import StudentRow, candidates
@@ -27,6 +28,8 @@ def possible_seats(
 
     return {
         person: seats_of([] if person.platform else [person.student])
+        # `assign --solved` escapes what a folder's name cannot hold.
+        or seats_of([] if person.platform else [unquote(person.student)])
         or (seats_of(listed[person][0].ids) if len(listed[person]) == 1 else set())
         or {seats[row] for row in rows[person]}
         for person in people
