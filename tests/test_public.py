@@ -125,6 +125,7 @@ PUBLIC = {
         "Slider(label, low, high, value, step=, log=)",
         "animate(figure, update, frames, alt, fps=)",
         "animate_robot(model, trajectory, alt, view=)",
+        "draw_arm(robot, y=, labels=, *, offsets=, centres=, coordinate=)",
         "draw_cascade(*stages, labels=, ends=)",
         "draw_robot(axes, model, y, view=, **style)",
         "draw_train(train, labels=, efforts=, *, motor=, hanging=)",

@@ -1,7 +1,7 @@
 """The problem families of lesson 06: the PR arm, and its cousins of two joints in a plane."""
 
 import re
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 import sympy as sp
@@ -23,6 +23,9 @@ SPEEDS = "The joints' speeds are `qd1` and `qd2`."
 # The arm's mechanics, in closed form. A vector is a NumPy array of three expressions.
 
 
+differentiated = cache(sp.diff)  # Many arms share a term, and SymPy is slow.
+
+
 def cross(a, b):
     return np.array([a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for i in range(3)])
 
@@ -38,7 +41,7 @@ def turn_of(link, amount):
     return link.axis.sign * amount if link.joint == "R" else 0
 
 
-@lru_cache(maxsize=64)
+@cache
 def places(arm, made=NO_SLIP, first=q1):
     """Link 1's mass centre, frame 2's origin and link 2's mass centre, with q₁ = `first`."""
     one, two = arm.links
@@ -54,7 +57,7 @@ def places(arm, made=NO_SLIP, first=q1):
     return centre1, origin2, start + turned(arm, two.centre_along, angle2) * l2
 
 
-@lru_cache(maxsize=64)
+@cache
 def jacobian(arm, first=q1):
     """The velocity of link 2's mass centre for a unit speed of each joint."""
     (one, two), (_, origin2, centre2) = arm.links, places(arm, first=first)
@@ -64,7 +67,7 @@ def jacobian(arm, first=q1):
     return by_first, turned(arm, two.axis, turn_of(one, first))
 
 
-@lru_cache(maxsize=64)
+@cache
 def speed_terms(arm):
     """A, B and C, where link 2's mass centre has the squared speed A q̇₁² + 2 B q̇₁q̇₂ + C q̇₂²."""
     by_first, by_second = jacobian(arm, first=0)  # No speed depends on q₁.
@@ -87,10 +90,9 @@ def mass_entries(arm, made=NO_SLIP):
     return own + carried + moment2 * inherited**2, coupling, m2 * C + moment2 * spin2**2
 
 
-@lru_cache(maxsize=64)
 def slopes(arm):
     """The derivatives of M₁₁ and M₁₂ by q₂. All the other derivatives of M are zero."""
-    return [m2 * sp.diff(term, q2) for term in speed_terms(arm)[:2]]
+    return [m2 * differentiated(term, q2) for term in speed_terms(arm)[:2]]
 
 
 def velocity_efforts(arm, made=NO_SLIP):
@@ -106,7 +108,7 @@ def heights(arm):
     return -arm.down.vector @ centre1, -arm.down.vector @ centre2
 
 
-@lru_cache(maxsize=64)
+@cache
 def rises(arm):
     """How fast link 1's mass centre rises with q₁, and link 2's with q₁ and with q₂."""
     one, up = arm.links[0], -arm.down.vector
@@ -142,7 +144,7 @@ def by_frames(arm):
 
 
 def derivative(vector, variable):
-    return np.array([sp.diff(entry, variable) for entry in vector])
+    return np.array([differentiated(entry, variable) for entry in vector])
 
 
 def rate(vector):
@@ -153,12 +155,15 @@ def rate(vector):
 # The words and the Python of the worked solutions.
 
 
+@cache
 def code(expression, module="sp"):
-    """An expression, or a list of them, as a student would type it."""
-    if np.ndim(expression):
-        return f"[{', '.join(code(entry, module) for entry in expression)}]"
+    """An expression as a student would type it."""
     text = re.sub(r"\w+_\d", lambda found: VARIABLES[found[0]], str(expression))
     return re.sub(r"(sin|cos)\(", rf"{module}.\1(", text)
+
+
+def column(vector):
+    return f"sp.Matrix([{', '.join(map(code, vector))}])"
 
 
 def prompt(opening, arm, *paragraphs):
@@ -176,13 +181,12 @@ def centre_steps(arm, name1, name2):
     own = {"RR": "both joints turn", "PR": "joint 2 turns", "RP": "joint 1 turns"}
     first = (
         f"Frame 1 {moved}, and link 1's mass centre is along {one.centre_along.in_frame(1)}.",
-        f"{name1} = sp.Matrix({code(centre1)})",
+        f"{name1} = {column(centre1)}",
     )
     second = (
         f"Go to the origin of frame 2, and then along {two.centre_along.in_frame(2)}, which "
         f"{own.get(arm.joints, 'neither joint turns')}.",
-        f"origin2 = sp.Matrix({code(origin2)})\n"
-        f"{name2} = origin2 + sp.Matrix({code(centre2 - origin2)})",
+        f"origin2 = {column(origin2)}\n{name2} = origin2 + {column(centre2 - origin2)}",
     )
     return [first, second] if name1 else [second]
 
@@ -465,6 +469,12 @@ def gravity_and_speed(draw):
     )
 
 
+@cache
+def as_function(term):
+    """A term as a function of numbers, one for each of SYMBOLS."""
+    return sp.lambdify([*SYMBOLS.values()], term, "math", docstring_limit=0)
+
+
 def state_of(draw, link):
     """A joint's position, speed and acceleration."""
     turns = [(20, 70, "°"), (2, 5, "rad/s"), (4, 15, "rad/s²")]
@@ -496,11 +506,16 @@ def drive_of(draw, link):
         gear = "an internal" if sign > 0 else "an external"
         said = (
             f"a pinion of {Nm} teeth, which meshes with {gear} gear of {NL} teeth on link {i}. "
-            f"It is positive the same way round as $q_{i}$"
+            f"The motor's angle is positive the same way round as $q_{i}$"
         )
         n, working = sign * NL / Nm, f"{minus}NL / Nm"
     mount = "the ground" if i == 1 else "link 1"
-    return n, J, f"- **Motor {i}**, on {mount}, turns {said}. Its shaft has {J} in all.", working
+    return (
+        n,
+        J,
+        f"- **Motor {i}**, on {mount}, turns {said}. All that turns with its shaft has {J}.",
+        working,
+    )
 
 
 @family("06-size-the-motors", "Drive an arm by a screw and a gear", "examination", structural=True)
@@ -511,8 +526,8 @@ def size_the_motors(draw):
 
     general = arm.in_symbols()
     terms = [*mass_entries(general), *velocity_efforts(general), *holding_efforts(general)]
-    values = {SYMBOLS[name]: float(one) for name, one in draw.givens.items() if name in SYMBOLS}
-    M11, M12, M22, *bias = (float(sp.sympify(term).xreplace(values)) for term in terms)
+    values = [draw.givens.get(name, 0) for name in SYMBOLS]
+    M11, M12, M22, *bias = (as_function(term)(*values) for term in terms)
 
     def effort(i, made=NO_SLIP):
         coupled = made.pick({"coupling left out": 0}, M12) * qdd[1 - i]
@@ -551,19 +566,14 @@ def size_the_motors(draw):
         }
         return Number(**with_slips(torque, hints), unit="N*m")
 
-    def driven():
-        """Each shaft has inertia only about its own axis. The links' figures hold the rest."""
-        return arm.robot().with_rotors(
-            *(
-                Rotor(
-                    link.name, name=f"motor{i + 1}", ratio=n[i], inertia=J[i] * link.axis.vector**2
-                )
-                for i, link in enumerate(arm.links)
-            )
-        )
+    # Each shaft has inertia only about its own axis. The links' figures hold the rest.
+    shafts = [
+        Rotor(link.name, name=f"motor{link.number}", ratio=ratio, inertia=Jm * link.axis.vector**2)
+        for link, ratio, Jm in zip(arm.links, n, J, strict=True)
+    ]
+    robot = arm.robot().with_rotors(*shafts)
 
     def confirm():
-        robot = driven()
         bare = robot.without_rotors().inverse_dynamics(q, qd, qdd)
         torques = robot.motor_torques(robot.inverse_dynamics(q, qd, qdd))
         names = ["effort1", "effort2", "tau_motor1", "tau_motor2"]
@@ -585,7 +595,7 @@ def size_the_motors(draw):
             "signed along $q_1$ and $q_2$.\n2. Find `tau_motor1` and `tau_motor2`, each motor's "
             "torque on its own shaft, signed along that shaft's positive turn.",
         ),
-        figure=arm.figure(driven(), {"motor1": J[0].label, "motor2": J[1].label}),
+        figure=arm.figure(robot, {"motor1": J[0].label, "motor2": J[1].label}),
         nudge=[
             "Find the bare arm's equations of motion in symbols, and then put the numbers in.",
             "Each n is a motor's speed over its joint's, with its sign: radians per metre for the "

@@ -212,13 +212,13 @@ class _Drawing:
         others = (link for link in self.links if not link.body.parent)
         if part.is_rotor and any(abs(link.seat - part.seat) < _SAME_PLACE for link in others):
             return
-        # The pedestal stands under the joint, unless the arm is in the way.
+        # The pedestal stands under the joint, or over it if the arm is in the way.
         taken = [unit(end - part.origin) for end in part.bars] + [unit(part.zero)] * bool(part.bars)
         for child in self.links:
             if child.body.parent == part.body.name and abs(child.origin - child.seat) > 1:
                 taken.append(unit(child.origin - part.origin))
-        ways = [1j, -1j, -1, 1] if part.end_on else [part.along, -part.along]
-        ways.sort(key=lambda way: -way.imag)
+        lower = part.along if part.along.imag >= 0 else -part.along
+        ways = [1j, -1j, -1, 1] if part.end_on else [lower, -lower]
         way = min(ways, key=lambda way: max([0.45, *((one / way).real for one in taken)]))
         foot = part.origin + 36 * way
         corners = [

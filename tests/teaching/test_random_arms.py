@@ -52,3 +52,10 @@ def test_symbols_take_the_values_given():
 def test_unknown_joints_are_refused():
     with pytest.raises(ValueError, match="each R or P"):
         drawn(0, "RS")
+
+
+def test_an_arm_in_symbols_is_the_same_machine():
+    draw, arm = drawn(3, 3, planar=False)
+    values = {arm_symbols(name)[name]: given for name, given in draw.givens.items()}
+    assert "kg" not in arm.in_symbols().description
+    assert arm.in_symbols().tree(values) == arm.tree()
