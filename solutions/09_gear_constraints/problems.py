@@ -428,6 +428,9 @@ def varying_ratio(draw):
         drive = made.pick({"effort not crossed": 1}, n) * torque
         return (drive - slope * (weight + load + swung)) / inertia
 
+    unloaded = n * torque / (J + n**2 * Jm + m * slope**2)
+    draw.require(abs(acceleration(NO_SLIP) / unloaded) > 0.2, "that the efforts do not cancel")
+
     def by_library():
         step = 1e-4
         before, now, after = (r * stroke.at(angle + k * step)[0] for k in (-1, 0, 1))
