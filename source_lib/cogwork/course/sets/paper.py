@@ -11,6 +11,7 @@ from cogwork.course.pages.rendering import markdown_html, page
 from cogwork.course.sets.store import ProblemSet
 
 _OUR_PAGE = b'<body class="paper'
+_SVG = re.compile(r"data:image/svg\+xml;base64,[\w+/=]+")
 
 
 def require_free_page(target: Path) -> None:
@@ -44,7 +45,9 @@ def write_paper(problem_set: ProblemSet, target: Path, with_solutions: bool = Fa
 
 def _problem(posed: Posed, points: float, with_solutions: bool) -> dict[str, object]:
     text = statement(posed["prompt"], posed["figure"])
-    pictures = {uri: uri for uri in re.findall(r"data:image/svg\+xml;base64,[\w+/=]+", text)}
+    # Our Markdown refuses an SVG that is written in an address, but takes it as an attachment.
+    pictures = {"schematic": uri for uri in _SVG.findall(text)[:1]}
+    text = _SVG.sub("schematic", text, count=1)
     return {
         "title": posed["title"],
         "points": points,
