@@ -46,7 +46,7 @@ def write_paper(problem_set: ProblemSet, target: Path, with_solutions: bool = Fa
 def _problem(posed: Posed, points: float, with_solutions: bool) -> dict[str, object]:
     text = statement(posed["prompt"], posed["figure"])
     # Our Markdown refuses an SVG that is written in an address, but takes it as an attachment.
-    pictures = {"schematic": uri for uri in _SVG.findall(text)[:1]}
+    pictures = {"schematic": found[0]} if (found := _SVG.search(text)) else {}
     text = _SVG.sub("schematic", text, count=1)
     return {
         "title": posed["title"],
