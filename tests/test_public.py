@@ -128,7 +128,7 @@ PUBLIC = {
         "draw_arm(robot, y=, labels=, *, offsets=, centres=, coordinate=)",
         "draw_cascade(*stages, labels=, ends=)",
         "draw_robot(axes, model, y, view=, **style)",
-        "draw_train(train, labels=, efforts=, *, motor=, hanging=)",
+        "draw_train(train, labels=, efforts=, *, motor=, hanging=, racks=)",
         "explore(draw, alt, /, **sliders)",
         "show(figure, alt)",
         "subplots(nrows=, ncols=, **options)",

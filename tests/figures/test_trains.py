@@ -30,7 +30,8 @@ from cogwork.drives import (
 )
 from cogwork.figures import draw_cascade, draw_train
 from cogwork.figures.lettering import spelled
-from cogwork.figures.schematic import Box, Sketch
+from cogwork.figures.schematic import INK, Box, Sketch
+from cogwork.figures.train_links import DRUM
 
 
 def random_stage(rng, kind):
@@ -109,7 +110,7 @@ def test_any_train_names_each_part_and_keeps_its_labels_clear(seed, monkeypatch)
             ends = tuple(coupling._ports())
             labels[ends] = rng.choice([rng.choice(words), [rng.choice(words) for _ in ends]])
         efforts = {name: rng.choice(words) for name in train.names if rng.random() < 0.3}
-        options = {"motor": train.names[0], "hanging": train.names}
+        options = {"motor": train.names[0], "hanging": train.names, "racks": train.names[::2]}
         for picture in draw_train(train), draw_train(train, labels, efforts, **options):
             assert set(train.names) <= set(written(picture)), at
             assert all(name in picture.alt for name in train.names), at
@@ -178,6 +179,42 @@ def test_a_constant_effort_points_the_way_that_it_acts(effort, way):
     assert f"a force in the {way} direction (F)" in alt
 
 
+@pytest.mark.parametrize(
+    ("stage", "racks"),
+    [(drum(1), ()), (drum(1), "out"), (screw(1), ()), (screw(1, hand="left"), ())],
+)
+def test_a_lifted_slider_is_positive_upwards_and_its_weight_points_down(stage, racks, monkeypatch):
+    arrows = []
+    monkeypatch.setattr(
+        Sketch, "arrow", lambda _, a, b, ink: arrows.append((b[0] - a[0], b[1] > a[1], ink == INK))
+    )
+    alt = draw_train(pair(stage, effort=5), hanging="out", racks=racks).alt
+    assert sorted(arrows) == [(0, False, False), (0, True, True)]
+    assert "positive upwards" in alt
+
+
+@pytest.mark.parametrize(("stage", "slider"), [(drum(1), "out"), (drum(1).reversed(), "in")])
+def test_a_rack_is_not_drawn_as_a_drum(stage, slider):
+    picture = draw_train(pair(stage), racks=slider)
+    assert "A rack and pinion joins" in picture.alt and "drum" not in picture.alt
+    assert f'r="{DRUM}"' in draw_train(pair(stage)).svg and f'r="{DRUM}"' not in picture.svg
+
+
+def test_the_alt_text_numbers_no_ports_but_says_which_way_a_ratio_runs():
+    forwards, backwards = (draw_train(pair(Transformer(3)), motor=m).alt for m in ("in", "out"))
+    assert "port" not in forwards + backwards
+    assert "other way round" in backwards and "other way round" not in forwards
+
+
+def test_a_slider_with_no_mass_has_its_block():
+    def rectangles(mass):
+        parts = [Shaft("in", 1), Slider("out", mass)]
+        train = Train(parts, [Mesh("in", "out", screw(1))], coordinates=["in"])
+        return draw_train(train, {}).svg.count("<rect")
+
+    assert rectangles(0) == rectangles(5)
+
+
 def test_a_symbolic_train_is_drawn_in_its_symbols():
     N, J, tau = sp.symbols("N_1 J_L tau", positive=True)
     parts = [Shaft("in", J, effort=tau), Shaft("out", 2 * J)]
@@ -221,6 +258,7 @@ def test_a_label_is_spelled_out(label, plain):
         ({"labels": ["in"]}, "give a dict"),
         ({"efforts": {"inn": "F"}}, "efforts names 'inn'"),
         ({"motor": "inn"}, "motor names 'inn'"),
+        ({"racks": "inn"}, "racks names 'inn'"),
     ],
 )
 def test_a_bad_label_is_refused_by_name(options, message):

@@ -105,7 +105,8 @@ class Sketch:
     @property
     def box(self) -> Box:
         """The room that everything takes."""
-        left, top, right, bottom = zip(*(self.shapes + self.texts or [(0, 0, 0, 0)]), strict=True)
+        boxes = self.shapes + self.texts or [Box(0, 0, 0, 0)]
+        left, top, right, bottom = zip(*boxes, strict=True)
         return Box(min(left), min(top), max(right), max(bottom))
 
     def path(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cogwork.figures.lettering import spelled
 from cogwork.figures.train_layout import hangs
-from cogwork.figures.train_tree import End, Link, Node, walk
+from cogwork.figures.train_tree import SCREWS, End, Link, Node, walk
 
 _WORDS = {
     "external mesh": "external gear pair",
@@ -30,6 +30,8 @@ def caption(starts: Sequence[Node]) -> str:
     lines = ["Coloured arrows show the positive directions."]
     if any(node.kind == "shaft" for node in nodes):
         lines.append("Every shaft is positive counter-clockwise, seen from the left.")
+    if any(link.kind in SCREWS and hangs(link) for node in nodes for link in node.links):
+        lines.append("The bend before an upright screw is only in the drawing.")
     if any(node.sense < 0 for node in nodes):
         lines.append("A black arrow is a load that acts the other way.")
     return "\n".join(lines)
@@ -39,13 +41,16 @@ def _link(link: Link) -> str:
     kind = _WORDS.get(link.kind, link.kind)
     subject = f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}{_aside(link.label)}"
     first, *others = map(_end, link.ends)
-    weight = ", which hangs from it and is positive upwards" if hangs(link) else ""
-    return f"{subject} joins {first} to {_listed(others)}{weight}"
+    sentence = f"{subject} joins {first} to {_listed(others)}"
+    if hangs(link):
+        moves = "hangs from it" if link.kind == "drum" else "moves vertically"
+        return f"{sentence}, which {moves} and is positive upwards"
+    return sentence + ", and its ratio is taken the other way round" * (link.ends[0].role == "2")
 
 
 def _end(end: End) -> str:
-    role = f"port {end.role}" if end.role.isdigit() else end.role
-    notes = [role if role != end.node.name else "", end.label]
+    # A problem may number the ports in its own way, so a transformer's numbers go unsaid.
+    notes = ["" if end.role.isdigit() or end.role == end.node.name else end.role, end.label]
     return _name(end.node) + _aside(", ".join(filter(None, notes)))
 
 

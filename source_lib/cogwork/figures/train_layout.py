@@ -7,12 +7,20 @@ touches what is already there. So nothing overlaps, whatever the labels say.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cogwork.figures.schematic import INK, Box, Sketch, text_box
+from cogwork.figures.schematic import INK, TINT, Box, Sketch, text_box
 from cogwork.figures.style import GREY
-from cogwork.figures.train_links import DRUM, FIXED, belt, drum_face, gear_row
+from cogwork.figures.train_links import (
+    DRUM,
+    FIXED,
+    belt,
+    drum_face,
+    gear_row,
+    rack_outline,
+    upright_screw,
+)
 from cogwork.figures.train_parts import pieces, rod, weight
 from cogwork.figures.train_sets import GEAR_SETS, gear_set, port_label
-from cogwork.figures.train_tree import Link, Node
+from cogwork.figures.train_tree import RACK, SCREWS, Link, Node
 
 _GAP = 10
 _STRETCHY = ("external mesh", "open belt", "crossed belt")
@@ -32,7 +40,7 @@ def lay_out(starts: Sequence[Node]) -> Sketch:
     whole = Sketch()
     for node in starts:
         limb, tree = _limb(node, 1), Sketch()
-        is_capped = node.links and (node.has or node.is_motor)
+        is_capped = node.links and node.has_body
         rod(tree, limb.kind, limb.start - (0 if is_capped else 22), limb.end, 0)
         tree.add(limb.sketch)
         whole.add(tree, -tree.box.left, whole.box.bottom + 2 * _GAP - tree.box.top)
@@ -40,9 +48,10 @@ def lay_out(starts: Sequence[Node]) -> Sketch:
 
 
 def hangs(link: Link) -> bool:
-    """Whether the link is a drum with a weight on its rope, and nothing beyond."""
+    """Whether the link is a drum, rack or screw that lifts a weight, with nothing beyond."""
     load = link.ends[1].node
-    return link.kind == "drum" and load.is_hanging and not (load.links or load.is_held)
+    can_lift = link.kind in ("drum", RACK, *SCREWS)
+    return can_lift and load.is_hanging and not (load.links or load.is_held)
 
 
 def _limb(node: Node, way: int) -> _Limb:
@@ -61,7 +70,7 @@ def _limb(node: Node, way: int) -> _Limb:
         side = way if at % 2 == 0 else -way
         append(_linked(link, side) if link is links[-1] else _branch(link, side))
     sketch.shapes = [box for box in sketch.shapes if box.left > -1e6]
-    is_bare_end = not (links or node.has or node.is_held or node.is_repeat or node.is_motor)
+    is_bare_end = not (links or node.has_body or node.is_repeat)
     return _Limb(sketch, node.kind, places[1], places[-1] + (24 if is_bare_end else 0))
 
 
@@ -88,7 +97,7 @@ def _linked(link: Link, way: int, is_branch: bool = False) -> Sketch:
     if link.kind in GEAR_SETS:
         return _gear_set(link)
     if hangs(link):
-        return _hoist(link)
+        return _jack(link) if link.kind in SCREWS else _hoist(link)
     glyph, row = Sketch(), _with_idlers(link)
     limb = _limb(row[-1].ends[1].node, way)
     reach = _depth(limb.sketch, way) if is_branch else 0
@@ -117,9 +126,25 @@ def _with_idlers(link: Link) -> list[Link]:
 def _hoist(link: Link) -> Sketch:
     sketch, load = Sketch(), weight(link.ends[1].node)
     drop = DRUM + 2 * _GAP - load.box.top
-    sketch.line([(DRUM, 0), (DRUM, drop)], INK, pen=2.4)
+    x, colour = DRUM, link.ends[1].node.colour
+    if link.kind == RACK:
+        x += 6
+        sketch.line([(v, u) for u, v in rack_outline(-DRUM, drop)], colour, TINT[colour])
+    else:
+        sketch.line([(x, 0), (x, drop)], INK, pen=2.4)
     drum_face(sketch, link, 0)
-    sketch.add(load, DRUM, drop)
+    sketch.add(load, x, drop)
+    return sketch
+
+
+def _jack(link: Link) -> Sketch:
+    """An upright screw, with the weight on a bracket from its nut."""
+    sketch, load = Sketch(), weight(link.ends[1].node)
+    left, foot = upright_screw(sketch, link)
+    top = foot - 46
+    x = _clearance(sketch, load, top)
+    sketch.add(load, x, top)
+    sketch.rect(Box(left, foot - 6, x + 30, foot), link.ends[1].node.colour, corner=1)
     return sketch
 
 

@@ -11,9 +11,11 @@ from cogwork.figures.lettering import wrapped
 from cogwork.figures.schematic import INK, TINT, WHITE, Box, Point, Sketch, short, text_box
 from cogwork.figures.style import COUPLING, GREY
 from cogwork.figures.train_parts import damper, rod, spring, turning, write
-from cogwork.figures.train_tree import End, Link
+from cogwork.figures.train_tree import RACK, End, Link
 
 DRUM = 27
+_TEETH = 16
+_PITCH = 2 * math.pi * DRUM / _TEETH
 
 
 def gear_row(sketch: Sketch, links: Sequence[Link], way: int, reach: float) -> Point:
@@ -120,10 +122,42 @@ def _drum(sketch: Sketch, link: Link, way: int) -> Point:
     return (0, centre) if is_driven else (0, DRUM)
 
 
+def _rack(sketch: Sketch, link: Link, way: int) -> Point:
+    """A pinion turned to face the reader, over its rack."""
+    is_driven = link.ends[0].node.kind == "slider"
+    centre, colour = -DRUM - 7 if is_driven else 0, link.ends[not is_driven].node.colour
+    sketch.line([(u, centre + v) for u, v in rack_outline(-46, 46)], colour, TINT[colour])
+    drum_face(sketch, link, centre)
+    return (0, centre) if is_driven else (40, DRUM + 7)
+
+
+def rack_outline(start: float, end: float) -> list[Point]:
+    """A rack's corners, as distances along it and out from the centre of its pinion."""
+    # The pinion has a tooth at 0, so the rack has a gap there.
+    middles = [_PITCH * (at + 0.5) for at in range(int(start // _PITCH), int(end // _PITCH) + 1)]
+    teeth = [
+        (middle + along, DRUM + out)
+        for middle in middles
+        if start + 4 <= middle <= end - 4
+        for along, out in ((-3.6, 3), (-1.6, -3), (1.6, -3), (3.6, 3))
+    ]
+    return [(start, DRUM + 12), (start, DRUM + 3), *teeth, (end, DRUM + 3), (end, DRUM + 12)]
+
+
 def drum_face(sketch: Sketch, link: Link, y: float) -> None:
-    """The drum alone, with its positive direction and its label."""
+    """The drum or pinion alone, with its positive direction and its label."""
     colour = next(end.node.colour for end in link.ends if end.node.kind == "shaft")
-    _wheel(sketch, (0, y), DRUM, colour)
+    if link.kind == RACK:
+        corners = [
+            ((at * _PITCH + along) / DRUM, DRUM + out)
+            for at in range(_TEETH)
+            for along, out in ((-3.4, -4), (-1.5, 2), (1.5, 2), (3.4, -4))
+        ]
+        outline = [(r * math.cos(angle), y + r * math.sin(angle)) for angle, r in corners]
+        sketch.line(outline, colour, TINT[colour])
+        sketch.circle((0, y), 3.5, colour, WHITE)
+    else:
+        _wheel(sketch, (0, y), DRUM, colour)
     sketch.path(f"M15,{y}A15,15 0 0 0 -9,{y - 12}", None, colour)
     sketch.arrowhead((-15, y - 4), (-0.6, 0.8), colour)
     write(sketch, (0, y - DRUM), -1, _all_labels(link), colour)
@@ -142,6 +176,20 @@ def _screw(sketch: Sketch, link: Link, way: int) -> Point:
     sketch.rect(Box(37, carriage - 6, 63, axis + 16), slider.colour)
     _caption(sketch, 50, 1, _all_labels(link), link.kind)
     return (98, axis) if is_driven else (60, carriage)
+
+
+def upright_screw(sketch: Sketch, link: Link) -> Point:
+    """A screw whose shaft is bent to stand it up. Returns the foot of its nut's right side."""
+    shaft, slider = (end.node for end in link.ends)
+    for colour, pen in (GREY, 9.2), ("#D9D9D9", 6.8):
+        sketch.path("M-2,0h6a20,20 0 0 0 20,-20v-6", Box(-2, -26, 29, 5), colour, pen=pen)
+    sketch.rect(Box(15, -146, 33, -26), shaft.colour, corner=1)
+    rise = 6 if link.kind == "right-hand screw" else -6
+    threads = f"m0,-9l18,{-rise}m-18,{rise}" * 12
+    sketch.path(f"M15,{-27 + rise // 2}{threads}", None, shaft.colour)
+    sketch.rect(Box(8, -96, 40, -70), slider.colour)
+    _caption(sketch, 24, -1, _all_labels(link), link.kind)
+    return 40, -70
 
 
 def _block(sketch: Sketch, link: Link, way: int) -> Point:
@@ -176,6 +224,7 @@ FIXED: dict[str, Callable[[Sketch, Link, int], Point]] = {
     "same-side lever": _lever,
     "opposite-side lever": _lever,
     "drum": _drum,
+    RACK: _rack,
     "right-hand screw": _screw,
     "left-hand screw": _screw,
     "transformer": _block,

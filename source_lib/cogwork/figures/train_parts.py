@@ -7,7 +7,7 @@ the right, so that the nut of a right-hand screw travels as `drives.screw` says.
 from collections.abc import Callable
 
 from cogwork.figures.lettering import wrapped
-from cogwork.figures.schematic import INK, WHITE, Anchor, Box, Point, Sketch, short, text_box
+from cogwork.figures.schematic import INK, TINT, WHITE, Anchor, Box, Point, Sketch, short, text_box
 from cogwork.figures.style import GREY
 from cogwork.figures.train_tree import Node
 
@@ -35,7 +35,7 @@ def pieces(node: Node) -> list[Sketch]:
         return [_pointer(node)]
     if node.is_held and not node.links:
         return [_wall(node)]
-    if not (node.has or node.is_motor or node.is_held):
+    if not node.has_body:
         arrow = _arrow(node)
         write(arrow, (0, arrow.box.top), -1, node.label, node.colour)
         return [arrow]
@@ -45,9 +45,9 @@ def pieces(node: Node) -> list[Sketch]:
 
 
 def weight(node: Node) -> Sketch:
-    """A slider that hangs from a rope at the origin, and is positive upwards."""
+    """A slider that is positive upwards: a block 40 high, whose top is at the origin."""
     sketch, colour = Sketch(), node.colour
-    sketch.rect(Box(-26, 0, 26, 40), colour)
+    sketch.rect(Box(-26, 0, 26, 40), colour, _fill(node))
     _grounded_below(sketch, node, 40)
     sketch.arrow((40, 38), (40, 2), colour)
     write(sketch, (50, 20), 0, node.label, colour, "start")
@@ -55,7 +55,7 @@ def weight(node: Node) -> Sketch:
         ends = [(-40, 20 + 18 * node.sense), (-40, 20 - 18 * node.sense)]
         ink = INK if node.sense < 0 else colour
         sketch.arrow(ends[0], ends[1], ink)
-        write(sketch, (-50, 20), 0, node.effort, ink, "end")
+        write(sketch, (-50, 33), -1, node.effort, ink, "end")
     return sketch
 
 
@@ -123,8 +123,8 @@ def _body(node: Node) -> Sketch:
         sketch.rect(Box(-33, -half, 33, half), colour, corner=5)
         sketch.path("M-25,-18h50" + "m-50,9h50" * 4, None, colour, pen=0.9)
     elif node.kind == "slider":
-        half, wide = (22, 28) if "inertia" in node.has else (10, 4)
-        sketch.rect(Box(-wide, -half, wide, half), colour)
+        half = 22
+        sketch.rect(Box(-28, -half, 28, half), colour, _fill(node))
     else:
         half, wide = (36, 11) if "inertia" in node.has else (10, 6)
         sketch.rect(Box(-wide, -half, wide, half), colour)
@@ -137,6 +137,11 @@ def _body(node: Node) -> Sketch:
     else:
         _grounded_beside(sketch, node, half)
     return sketch
+
+
+def _fill(slider: Node) -> str:
+    """A block with no mass is left hollow."""
+    return TINT[slider.colour] if "inertia" in slider.has else WHITE
 
 
 def _grounded_below(sketch: Sketch, node: Node, top: float) -> None:

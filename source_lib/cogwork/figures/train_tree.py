@@ -12,6 +12,9 @@ from cogwork.figures.style import COUPLING, GREY, LOAD, MOTOR
 Label = str | Sequence[str]
 Labels = Mapping[Any, Label]
 
+RACK = "rack and pinion"
+SCREWS = ("right-hand screw", "left-hand screw")
+
 _FIELDS = {"inertia": "J", "damping": "b", "stiffness": "k"}
 
 
@@ -35,6 +38,12 @@ class Node:
     is_repeat: bool = False
     colour: str = COUPLING
     links: list["Link"] = field(default_factory=list)
+
+    @property
+    def has_body(self) -> bool:
+        """Whether it is drawn as more than a rod. A named slider is a block even with no mass."""
+        is_block = self.kind == "slider" and self.name
+        return bool(self.has or self.is_motor or self.is_held or is_block)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from cogwork.figures.schematic import Schematic
 from cogwork.figures.train_alt import caption, described
 from cogwork.figures.train_layout import lay_out
 from cogwork.figures.train_tree import (
+    RACK,
     Label,
     Labels,
     Link,
@@ -27,6 +28,7 @@ def draw_train(
     *,
     motor: str | Sequence[str] = (),
     hanging: str | Sequence[str] = (),
+    racks: str | Sequence[str] = (),
 ) -> Schematic:
     r"""A schematic of any train, from left to right, with its positive directions.
 
@@ -39,7 +41,8 @@ def draw_train(
     `efforts` maps a part's name to the label of an arrow in its positive direction. If the part has
     a constant effort, it labels that one's arrow, which points the way that the effort acts.
     `motor` names the shaft, or shafts, to draw as a motor. `hanging` names the slider, or sliders,
-    to draw as a weight below its drum, positive upwards, if nothing lies beyond it.
+    to draw moving vertically on a drum, rack or screw, positive upwards, if nothing lies beyond it.
+    `racks` names the slider, or sliders, whose `drum` is to be drawn as a rack and pinion.
 
     >>> from cogwork.drives import Mesh, Shaft, gears
     >>> parts = [Shaft("rotor", 1), Shaft("fan", 9)]
@@ -56,12 +59,17 @@ def draw_train(
         _check_labels(train, labels)
     motors = train._known("motor", [motor] if isinstance(motor, str) else motor)
     weights = train._known("hanging", [hanging] if isinstance(hanging, str) else hanging)
+    racked = train._known("racks", [racks] if isinstance(racks, str) else racks)
     nodes = {part.name: node_of(part, labels, efforts) for part in train.parts}
     for name, node in nodes.items():
         node.is_held, node.is_motor = name in train.held, name in motors
         node.is_hanging = name in weights and node.kind == "slider"
     joints = [*train.couplings, *train.springs]
     links = [link for joint in joints for link in links_of(joint, nodes, labels)]
+    for link in links:
+        sliders = (end.node.name for end in link.ends if end.node.kind == "slider")
+        if link.kind == "drum" and next(sliders) in racked:
+            link.kind = RACK
     return _drawn(list(nodes.values()), links)
 
 

@@ -37,6 +37,7 @@ Quantity = Literal["inertia", "damping", "stiffness", "effort"]
 Step = tuple[str, str]
 
 GRAVITY = 9.81
+_UNREFLECTED = "load not reflected"
 
 
 @dataclass(frozen=True)
@@ -267,7 +268,7 @@ class Chain:
         if quantity == "effort":
             power = made.pick({"constant load divided by n²": 2}, 1)
         else:
-            power = made.pick({"n for n²": 1}, 2)
+            power = made.pick({"n for n²": 1, f"{_UNREFLECTED} @ {quantity}": 0}, 2)
         total = 0.0
         for element in self.of(quantity):
             if self._left_out(element) in made:
@@ -284,7 +285,8 @@ class Chain:
         for e in elements if len(elements) > 1 else ():
             hints[self._left_out(e)] = (
                 f"The {e.noun} {'of' if e.quantity == 'inertia' or e.is_weight else 'on'} "
-                f"{self.bodies[e.body]} is missing from your sum, or nearly so."
+                f"{self.bodies[e.body]} counts for little or nothing in your sum. Is it there"
+                + ("?" if e.body == at % len(self.bodies) else ", with its ratio the right way up?")
             )
         if quantity == "effort":
             hints["lost sign"] = (
@@ -295,6 +297,11 @@ class Chain:
             hints["mass for weight"] = "A weight is a force, in newtons. You used the kilograms."
         else:
             hints["n for n²"] = "The ratio acts twice: once on the motion, and once on the effort."
+        if elements and quantity in ("damping", "stiffness"):
+            hints[f"{_UNREFLECTED} @ {quantity}"] = (
+                f"A {elements[0].noun} is reflected too, just as an inertia is. You have taken it "
+                f"as if it were on {self.bodies[at]}."
+            )
         hints["times for divide"] = (
             "Your ratios act the wrong way round. What moves little, for a given motion of "
             f"{self.bodies[at]}, counts for little there."
@@ -326,8 +333,14 @@ class Chain:
                 ways["out"] = f"Going away from the motor, multiply by the {by} crossed."
         nouns = listed(list(dict.fromkeys(e.noun for e in self.of(quantity))))
         what = f"{'each' if len(terms) > 1 else 'the'} {nouns}"
-        said = " ".join([f"Bring {what} to {self.bodies[at]}.", *ways.values()])
-        return said, f"{name} = {' + '.join(terms)}"
+        said = [f"Bring {what} to {self.bodies[at]}.", *ways.values()]
+        if quantity == "effort":
+            said.append(
+                "The result is the effort needed to hold the load. The load acts in the negative "
+                "direction, so holding it counts as positive on its own body"
+                + (", and the signed ratio gives the sign from there." if ways else ".")
+            )
+        return " ".join(said), f"{name} = {' + '.join(terms)}"
 
     def train(self, at: int = 0) -> Train:
         """The library's model, with body `at` as its coordinate."""
@@ -356,8 +369,11 @@ class Chain:
                 label = labels[names[e.body]]
                 labels[names[e.body]] += (", " if "\n" in label else "\n") + e.given.symbol
         labels |= zip(pairwise(names), (stage.label for stage in self.stages), strict=True)
-        hanging = names[-1:] if self.lifting and self.stages[-1].kind == "drum" else []
-        return draw_train(self.train(), labels, arrows, motor=names[0], hanging=hanging)
+        hanging = names[-1:] if self.lifting else []
+        racks = [names[i] for i, stage in enumerate(self.stages, 1) if stage.kind == "rack"]
+        return draw_train(
+            self.train(), labels, arrows, motor=names[0], hanging=hanging, racks=racks
+        )
 
     def _crossed(self, at: int, to: int) -> range:
         low, high = sorted((at % len(self.bodies), to % len(self.bodies)))
@@ -382,14 +398,15 @@ def draw_chain(
 ) -> Chain:
     """A chain of one to four `stages`, with nothing on it yet. Gears and belts come first.
 
-    To `end` in a "slider", the last stage is a drum, a rack or a screw. To end in a "lever", the
-    last two are a rack or a screw, and a lever. If it is `lifting`, the sliders move vertically.
+    To `end` in a "slider", the last stage is a rack or a screw. To end in a "lever", the last two
+    are one of those and a lever. If it is `lifting`, the sliders move vertically, and a "slider"
+    may hang from a drum instead: a cable cannot push, so it needs a weight to keep it taut.
     If it is `sealed`, shafts are joined only as lesson 01 joins them: by a box or an external mesh.
     """
     turning = stages - ["shaft", "slider", "lever"].index(end)
     if turning < 0 or not 1 <= stages <= 4:
         raise ValueError(f"no chain of {stages} stages ends in a {end}")
-    device = draw.pick("screw", "screw", "rack", "drum" if end == "slider" else "rack")
+    device = draw.pick("screw", "screw", "rack", "drum" if end == "slider" and lifting else "rack")
     if end == "shaft":
         last = draw.pick("turntable", "roller", "spindle")
     else:

@@ -42,7 +42,7 @@ def draw_box(draw: Draw, i: int, first: str, second: str) -> Stage:
         lambda made: n,
         {},
         f"A ratio is the speed of {first} over that of {second}, "
-        + ("and this one reverses." if reverses else "and these two turn together."),
+        + ("and this one reverses." if reverses else "and these two turn in the same direction."),
         f"{_minus(sign)}{size.name}" if reduces else f"{sign} / {size.name}",
         (f"{size.text} : 1" if reduces else f"1 : {size.text}") + "\nreversing" * reverses,
     )
@@ -90,7 +90,7 @@ def draw_belt(draw: Draw, i: int, first: str, second: str) -> Stage:
 
 
 def draw_drum(draw: Draw, i: int, first: str, second: str, rack: bool = False) -> Stage:
-    """Stage `i`: a drum and cable, or a pinion and `rack`, given by radius or by diameter."""
+    """Stage `i`: a hoist's drum, or a pinion and `rack`, given by radius or by diameter."""
     letter, size, radii = draw.pick(("r", "radius", 1), ("d", "diameter", 2))
     low, high = (12, 40) if rack else (30, 90)
     a = draw.number(f"{letter}{i}", low * radii, high * radii, "mm")
@@ -103,7 +103,7 @@ def draw_drum(draw: Draw, i: int, first: str, second: str, rack: bool = False) -
     device = (
         f"A pinion of pitch {size} {a} on {first} drives a rack on {second}."
         if rack
-        else f"A drum of {size} {a} on {first} moves {second} by a taut cable."
+        else f"A drum of {size} {a} on {first} lifts {second} by a taut cable."
     )
     return Stage(
         "rack" if rack else "drum",
@@ -117,7 +117,7 @@ def draw_drum(draw: Draw, i: int, first: str, second: str, rack: bool = False) -
         },
         f"In each radian, {second} travels one radius of the {wheel}.",
         f"{radii} / {a.name}",
-        f"{'rack and pinion' if rack else 'drum'}\n{a.label}",
+        a.label,
     )
 
 
@@ -168,7 +168,8 @@ def draw_lever(draw: Draw, i: int, first: str, second: str) -> Stage:
         "lever",
         lever(float(a), float(b), side="opposite" if opposite else "same"),
         f"{first.capitalize()} is pinned to a lever {a} from its pivot, and {second} {b} from it, "
-        f"on {side}. The lever's angle stays small, and both count the same way as positive.",
+        f"on {side}. The lever's angle stays small. The positive direction is the same for {first} "
+        f"as for {second}.",
         lambda made: sign * a / b,
         {},
         "The lever's arms share an angle, so the longer arm moves further."
