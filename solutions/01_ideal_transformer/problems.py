@@ -10,7 +10,7 @@ from cogwork.drives import Transformer, cascade
 from cogwork.figures import draw_cascade
 from cogwork.problems import Problem, family
 from cogwork.teaching.chains import draw_chain, number
-from cogwork.teaching.references import with_slips
+from cogwork.teaching.references import NO_SLIP, with_slips
 
 
 @family("01-turned-arrow", "Signs through a cascade", "warm-up", structural=True)
@@ -57,9 +57,10 @@ def turned_arrow(draw):
         f"""
         {chain.layout} Port 1 is at the motor, and port 2 at {ends[2]}.
 
-        Now the arrow of **port {turned}** is turned round, so that clockwise is positive there.
-        With the arrows as they are now, port {known} turns at {speed}, and the torque into it is
-        {torque}. Find, with their signs:
+        The picture shows those positive directions as arrows, before any is turned. Now the arrow
+        of **port {turned}** is turned round, so that clockwise is positive there. With the arrows
+        as they are now, port {known} turns at {speed}, and the torque into it is {torque}.
+        Find, with their signs:
 
         1. `n_whole`, the ratio $\\dot q_1/\\dot q_2$;
         2. `qd_other`, the speed of port {other};
@@ -107,8 +108,10 @@ def turned_arrow(draw):
         e_other=number(
             lambda made: (-1 if inward else 1) * torque / faster(made),
             {
-                "lost sign": "The inward torques obey e₂ = −n e₁, and the load receives −e₂. "
-                "Which is asked for?",
+                "lost sign": "The sign is wrong. Both torques act into the ports, so e₂ = −n e₁."
+                if inward
+                else "The sign is wrong. The inward torques obey e₂ = −n e₁, and the load "
+                "receives −e₂.",
                 "times for divide": "The slower port has the larger torque.",
                 "n² for n": "A torque meets the ratio only once.",
             },
@@ -131,20 +134,22 @@ def three_dials(draw):
     def offset(made):
         ratios, offsets = [stage.ratio(made) for stage in chain.stages], []
         for i, (n, z, is_after) in enumerate(zip(ratios, readings, after, strict=True), start=1):
-            slipped = {"offset measured at port 2": z, "offset's sign": n * z}
-            offsets.append(made.at(f"stage {i}").pick(slipped, -n * z) if is_after else z)
+            here = made.at(f"stage {i}")
+            c = here.pick({"offset measured at port 2": z}, -n * z) if is_after else z
+            offsets.append(here.pick({"offset's sign": -c}, c))
         c = offsets[0] + made.pick({"offsets added": 1}, ratios[0]) * offsets[1]
         if first == 2:
             c /= made.pick({"offset not scaled": -1}, -chain.ratio())
         return made.pick({"lost sign": -c}, c)
 
     def reading(made):
-        n, c0 = chain.ratio(at=first, to=last), offset(made)
+        n, c0 = chain.ratio(at=first, to=last), offset(NO_SLIP)
+        read = made.pick({"reading's sign": -q}, q)
         c0 *= made.pick({"offset dropped": 0, "offset's sign": -1}, 1)
         n = made.pick({"times for divide": 1 / n}, n)
         if known == 2:
-            return made.pick({"offset scaled": n * (q + c0)}, n * q + c0)
-        return made.pick({"offset not scaled": q / n - c0}, (q - c0) / n)
+            return made.pick({"offset scaled": n * (read + c0)}, n * read + c0)
+        return made.pick({"offset not scaled": read / n - c0}, (read - c0) / n)
 
     def by_library():
         stages = [
@@ -163,13 +168,13 @@ def three_dials(draw):
         read, zero = (behind, before) if is_after else (before, behind)
         facts.append(f"When {zero}'s dial reads zero, {read}'s reads {z}.")
         said = f"Stage {i}'s offset is what {before} reads with {behind} at zero."
+        about = f"Look again at the reading of {read} with {zero} at zero."
+        stage_hints[f"offset's sign @ stage {i}"] = f"{about} Its term has the wrong sign."
         if is_after:
             said += f" We are told the reverse: $0 = n_{i} z_{i} + c_{i}$."
-            about = f"Look again at the reading of {behind} with {before} at zero."
             stage_hints[f"offset measured at port 2 @ stage {i}"] = (
                 f"{about} That reading is not the stage's offset. Put it into the constraint."
             )
-            stage_hints[f"offset's sign @ stage {i}"] = f"{about} Its term has the wrong sign."
         steps.append((said, f"c{i} = -n{i} * z{i}" if is_after else f"c{i} = z{i}"))
     joined = "Put the second stage's constraint into the first's."
     if first == 0:
@@ -217,6 +222,8 @@ def three_dials(draw):
             {
                 "offset dropped": "The offset is missing. The two dials do not read zero together.",
                 "offset's sign": "The offset has the wrong sign in q₁ = n q₂ + c₀.",
+                "reading's sign": "The term with the given reading has the wrong sign. Keep the "
+                "signs of both that reading and n.",
                 "times for divide": "Your ratio acts the wrong way round. It multiplies q₂.",
                 "offset scaled": "The offset is an angle of port 1 already. Only q₂ meets n.",
                 "offset not scaled": "Take the offset from q₁ first, and divide what is left.",

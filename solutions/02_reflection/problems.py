@@ -78,8 +78,10 @@ def any_shaft(draw):
     elsewhere = [body for body in range(3) if body != at]
     chain.place("inertia", 0, draw.pick(1, 2))
     chain.place("damping", *sorted(draw.some(range(3), 2)))
-    chain.place("stiffness", draw.pick(*elsewhere))
-    chain.place("effort", draw.pick(*elsewhere))
+    # A hand can turn against a few newton-metres, and a motor that is off gives none.
+    n = abs(chain.ratio(to=at))
+    chain.place("stiffness", draw.pick(*elsewhere), about=4 / n**2)
+    chain.place("effort", draw.pick(*(body for body in elsewhere if body != 0)), about=3 / n)
     asked = {"J_felt": "inertia", "b_felt": "damping", "k_felt": "stiffness", "e0_felt": "effort"}
 
     def by_library():
@@ -113,24 +115,25 @@ def any_shaft(draw):
 @family("02-preload", "A spring that is wound at zero", structural=True)
 def preload(draw):
     chain = draw_chain(draw, 1, sealed=True)
-    at, loaded, read = draw.pick(0, 1), draw.pick(0, 1), draw.pick(0, 1)
+    at, read = draw.pick(0, 1), draw.pick(0, 1)
     far = 1 - at
     hand, sprung = chain.bodies[at], chain.bodies[far]
-    [k] = chain.place("stiffness", far)
     sign = draw.pick(1, -1)
     z = draw.number("z", 0.2 * sign, 1.2 * sign, "rad")
     # The hand's angle with the spring slack, for the offset as it was read.
     n = chain.ratio(at=at, to=far)
     slack = z if read == at else -n * z
-    wound = abs(k / n**2 * slack * chain.ratio(at=at, to=loaded))
-    tau = chain.put("effort", loaded, wound * draw.pick(0.4, 2.5), spread=1.5)
+    # Both are sized so that the hand feels a few newton-metres.
+    k = chain.put("stiffness", far, 1.5 * n**2 / abs(slack), spread=1.8)
+    wound = abs(k / n**2 * slack * chain.ratio(at=at))
+    tau = chain.put("effort", 1, wound * draw.pick(0.4, 2.5), spread=1.5)
 
     def holding(made):
         misread = z if read == far else -n * z
         offsets = {"preload left out": 0, "offset's sign": -slack}
         offset = made.pick(offsets | {"offset at the wrong port": misread}, slack)
         stiffness = made.pick({"preload from the load's stiffness": k}, k / n**2)
-        crossed = made.pick({"constant load divided by n²": n**2}, n) if loaded == far else 1
+        crossed = made.pick({"constant load divided by n²": n**2}, n) if at == 0 else 1
         way = made.pick({"constant load left out": 0, "constant load's sign": -1}, 1)
         return made.pick({"lost sign": -1}, 1) * (way * tau / crossed - stiffness * offset)
 
@@ -146,13 +149,12 @@ def preload(draw):
         K, e0 = train.stiffness_matrix.item(), train.constant_effort.item()
         return {"k_hand": K, "tau_zero": e0, "q_rest": -e0 / K}
 
-    over = "/" if at == 0 else "*"
     return Problem(
         f"""
         {chain.layout}
 
-        A spring of {k} ties {sprung} to the frame, and is slack when that shaft's angle is zero.
-        A constant torque of {tau} acts on {chain.bodies[loaded]}, in the negative direction. The
+        A spring of {k} ties {sprung} to the frame, and is slack when {sprung}'s angle is zero.
+        A constant torque of {tau} acts on {chain.bodies[1]}, in the negative direction. The
         zeros disagree: when {chain.bodies[1 - read]}'s angle is zero, {chain.bodies[read]}'s is
         {z}. With the power off, you hold **{hand}**. Find:
 
@@ -176,13 +178,13 @@ def preload(draw):
             ),
             (
                 "The constant torque is on your shaft already."
-                if loaded == at
+                if at == 1
                 else "The constant torque crosses by the ratio once, with its sign.",
-                f"e0 = {tau.name}" + ("" if loaded == at else f" {over} n1"),
+                "e0 = tau1" if at == 1 else "e0 = tau1 / n1",
             ),
             (
-                "At the angle $q$ you need the stiffness times $q$ less the slack angle, and "
-                "$e_0$. Set $q$ to zero.",
+                r"At the angle $q$ you need the torque $k\,(q - q_\text{slack}) + e_0$, where $k$ "
+                "is the stiffness that you feel. Set $q$ to zero.",
                 "tau_zero = k_hand * (0 - q_slack) + e0",
             ),
             ("Set that torque to zero instead.", "q_rest = q_slack - e0 / k_hand"),
@@ -337,8 +339,8 @@ def count_energy(draw):
         ],
         solution=[
             (
-                f"Each shaft moves by some multiple $s$ of shaft {at}'s motion.",
-                "\n".join(f"s{shaft} = {factor(shaft)}" for shaft in SHAFTS),
+                f"Each loaded shaft moves by some multiple $s$ of shaft {at}'s motion.",
+                "\n".join(f"s{i} = {factor(i)}" for i in sorted({on_a, on_b, sprung, wound})),
             ),
             (
                 "The flywheels spin, and the mass moves at $r$ times its drum's speed.",

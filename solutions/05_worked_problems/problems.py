@@ -216,7 +216,7 @@ def sprung_lever(draw):
         The motor holds {rod} still at {x}.
 
         1. Find `k_rod`, the whole stiffness felt at {rod}.
-        2. Find `F_rod`, the signed force that the first coupling delivers to {rod}.
+        2. Find `F_rod`, the signed force that the {chain.stages[0].kind} delivers to {rod}.
         3. Find `tau_hold`, the motor's signed torque.
         """,
         figure=chain.figure(MOTOR_TORQUE),
@@ -317,14 +317,18 @@ def lighter_load(draw):
     # Each way to set the limit: its words, what it leaves for the load, and that as Python.
     rule = draw.pick("load", "total", "multiple")
     if rule == "multiple":
-        limit = draw.given("times", max(2, round(allowed / rotor)))
-        demand = f"the load that it feels must be at most {limit.text} times its rotor's inertia"
-        room, room_code = limit * rotor, "times * J0"
+        limit = max(2, round(allowed / rotor))
+        times = "twice" if limit == 2 else f"{limit} times"
+        demand = (
+            f"the inertia that it feels, not counting the rotor, must be at most {times} the "
+            "rotor's own"
+        )
+        room, room_code = limit * rotor, f"{limit} * J0"
     else:
         shown = (allowed + (rotor if rule == "total" else 0)) * rotor.shown / rotor
         limit = draw.number("J_max", shown, shown, rotor.unit)
-        counted = "included" if rule == "total" else "not counted"
-        demand = f"the inertia that it feels, its rotor {counted}, must be at most {limit}"
+        counted = "counting" if rule == "total" else "not counting"
+        demand = f"the inertia that it feels, {counted} the rotor, must be at most {limit}"
         room, room_code = (limit - rotor, "J_max - J0") if rule == "total" else (limit, "J_max")
 
     def ratio(made):
@@ -368,7 +372,7 @@ def lighter_load(draw):
         {chain.loads}
 
         The motor's controller cannot cope: {demand}. So you will add a pair of ideal, massless
-        gears between the rotor and the first coupling. Its pinion, on the rotor, has
+        gears between the rotor and the rest of the drive. Its pinion, on the rotor, has
         {pinion} teeth.
 
         1. Find `J_load`, the inertia that the motor feels now, **without** its own rotor.
@@ -377,7 +381,7 @@ def lighter_load(draw):
         """,
         figure=chain.figure(),
         nudge=[
-            "Reflect the load as it stands. Then ask how much of the limit is left for it.",
+            "Reflect the load as it stands. Then find the most that it may feel like at the motor.",
             "The new pair divides the load's inertia by its ratio squared, and leaves the rotor's.",
             "Teeth come in whole numbers. Which way must you round to stay within the limit?",
         ],

@@ -18,6 +18,10 @@ VARIABLES = {symbol.name: name for name, symbol in SYMBOLS.items()}
 
 CARRIED = "Joint 1 has to move link 2 as well as link 1."
 SPEEDS = "The joints' speeds are `qd1` and `qd2`."
+VELOCITY_TERMS = (
+    r"$V_i = \sum_j\sum_k\left(\frac{\partial M_{ij}}{\partial q_k} - "
+    r"\frac12\,\frac{\partial M_{jk}}{\partial q_i}\right)\dot q_j\,\dot q_k$"
+)
 
 
 # The arm's mechanics, in closed form. A vector is a NumPy array of three expressions.
@@ -246,6 +250,19 @@ def place_the_centres(draw):
         "frame 2.",
     }
 
+    nudge = [
+        "Write each point in its own link's frame, where it is constant. Turn it into frame 0, "
+        "and add that frame's origin.",
+        "Test each position with both joints at zero, and then with a quarter turn.",
+    ]
+    if joints == "PP":
+        turning = {}
+        nudge = [
+            "Every frame stays parallel to frame 0. Add the slides and the lengths that lead from "
+            "its origin to each point.",
+            "Test each position with both joints at zero, and then with one of them moved.",
+        ]
+
     def confirm():
         (first, second), _ = by_frames(arm)
         return {"centre1": first, "centre2": second, "velocity2": rate(second)}
@@ -260,10 +277,8 @@ def place_the_centres(draw):
         ),
         figure=arm.figure(),
         nudge=[
-            "Write each point in its own link's frame, where it is constant. Turn it into frame 0, "
-            "and add that frame's origin.",
-            "Test each position with both joints at zero, and then with a quarter turn. For the "
-            "velocity, differentiate by each coordinate, and multiply by its speed.",
+            *nudge,
+            "For the velocity, differentiate by each coordinate, and multiply by its speed.",
         ],
         solution=[*centre_steps(arm, "centre1", "centre2"), velocity_step("velocity2", "centre2")],
         confirm=confirm,
@@ -317,6 +332,11 @@ def mass_matrix(draw):
 
     M11, M12, M22 = map(code, mass_entries(arm))
     squared1, squared2 = map(code, squared_speeds(arm))
+    spins = {
+        "RR": "Link 2 inherits link 1's, and joint 2 adds its own.",
+        "RP": "Link 2 inherits link 1's, and its slide adds none.",
+        "PR": "Link 1 only slides, so all of link 2's comes from joint 2.",
+    }
     return Problem(
         prompt(
             "An arm that loads a press has {joints}. How does each joint feel the other?",
@@ -341,8 +361,8 @@ def mass_matrix(draw):
                 f"squared1 = {squared1}\nsquared2 = {squared2}",
             ),
             (
-                f"Find each link's spin about ${'XYZ'[arm.normal]}$. Link 2 inherits link 1's, "
-                "and a slide adds none. Then add the four energies.",
+                f"Find each link's spin about ${'XYZ'[arm.normal]}$. {spins[arm.joints]} "
+                "Then add the four energies.",
                 f"spin1, spin2 = {code(spin1)}, {code(spin2)}\n"
                 "T_links = (m1*squared1 + I1*spin1**2 + m2*squared2 + I2*spin2**2) / 2",
             ),
@@ -424,8 +444,9 @@ def gravity_and_speed(draw):
                 f"M11 = {M11}\nM12 = {M12}\nM22 = {M22}",
             ),
             (
-                "Nothing in $M$ changes with $q_1$, and $M_{22}$ is constant. So the sum for $V$ "
-                "has only two derivatives in it, and those of $M_{12}$ cancel in $V_2$.",
+                f"The velocity terms are {VELOCITY_TERMS}. Nothing in $M$ changes with $q_1$, and "
+                "$M_{22}$ is constant. So only two derivatives are left, and those of $M_{12}$ "
+                "cancel in $V_2$.",
                 "slope11, slope12 = sp.diff(M11, q2), sp.diff(M12, q2)\n"
                 "V_links = sp.Matrix([slope11*qd1*qd2 + slope12*qd2**2, -slope11*qd1**2/2])",
             ),
@@ -580,6 +601,7 @@ def size_the_motors(draw):
         return dict(zip(names, [*bare, *torques], strict=True))
 
     square = " Motor 2's shaft is square to joint 1's axis, so turning link 1 does not spin it."
+    height1, height2 = (code(height, "np") for height in heights(general))
     names = ["M11", "M12", "M22", "V1", "V2", "tau_g1", "tau_g2"]
     lines = [f"{name} = {code(term, 'np')}" for name, term in zip(names, terms, strict=True)]
     return Problem(
@@ -587,10 +609,12 @@ def size_the_motors(draw):
             "An arm on a packing line has {joints}. One motor drives it through a screw, and the "
             "other through a pair of gears.",
             arm,
-            "The drives are ideal. Their masses are in the links' figures, as is all their inertia "
-            "but that of each motor's shaft about its own axis." + square * (arm.joints == "RP"),
+            "The drives are ideal, and the links' masses and inertias already include them. Only "
+            "the spin of each motor's shaft about its own axis is left out. The **bare arm** is "
+            "the two links without that spin." + square * (arm.joints == "RP"),
             "\n".join(drives),
-            f"At one instant {q[0]}, {qd[0]} and {qdd[0]}, while {q[1]}, {qd[1]} and {qdd[1]}.",
+            f"At one instant {q[0]}, {qd[0]} and {qdd[0]}, while {q[1]}, {qd[1]} and {qdd[1]}. "
+            "The picture shows a general pose, and not this one.",
             "1. Find `effort1` and `effort2`, the efforts that the bare arm needs at its joints, "
             "signed along $q_1$ and $q_2$.\n2. Find `tau_motor1` and `tau_motor2`, each motor's "
             "torque on its own shaft, signed along that shaft's positive turn.",
@@ -607,9 +631,17 @@ def size_the_motors(draw):
                 "Place the mass centres, differentiate, and read $M$ from the kinetic energy.",
                 "\n".join(lines[:3]),
             ),
-            ("$M$ changes only with $q_2$, and those slopes give $V$.", "\n".join(lines[3:5])),
             (
-                f"Measure heights against {arm.down.in_frame(0)}, and differentiate $U$.",
+                f"The velocity terms are {VELOCITY_TERMS}, and $M$ changes only with $q_2$.",
+                "\n".join(lines[3:5]),
+            ),
+            (
+                f"Gravity acts along {arm.down.in_frame(0)}. Measure the mass centres' heights "
+                "against it, for the potential energy.",
+                f"U = m1*g*({height1}) + m2*g*({height2})",
+            ),
+            (
+                "Each holding effort is the derivative of $U$ by its coordinate.",
                 "\n".join(lines[5:]),
             ),
             (

@@ -22,9 +22,10 @@ IN_TEETH = {"sun": "Ns", "carrier": "-(Ns + Nr)", "ring": "Nr"}
 
 
 def planetary_teeth(draw):
-    """The sun's teeth and the ring's, with room between them for a whole number on each planet."""
+    """The sun's teeth and the ring's. Three planets fit evenly only if the sum divides by 3."""
     Ns = draw.whole("Ns", 16, 36)
-    return Ns, draw.given("Nr", Ns + 2 * draw.pick(*range(14, 32)))
+    planet = draw.pick(*(teeth for teeth in range(14, 32) if (Ns + teeth) % 3 == 0))
+    return Ns, draw.given("Nr", Ns + 2 * planet)
 
 
 def willis(Ns, Nr, made=()):
@@ -49,12 +50,16 @@ def hold_one_member(draw):
         # With the carrier held, swapping sun and ring is the same as turning the ratio over.
         c = willis(Ns, Nr, () if held == "carrier" else made)
         n = -c[output] / c[driven]
+        if held != "carrier" and "carrier taken as held" in made:
+            n = -Nr / Ns
         return made.pick({"ratio upside down": 1 / n, "lost sign": -n}, n)
 
     n, n_slips = slips(
         ratio,
         {
             "sun and ring swapped": WILLIS_SLIPS["sun and ring swapped"],
+            "carrier taken as held": "That is the sun's speed over the ring's when the carrier is "
+            f"held. Here it is the {held} that stands still.",
             "ratio upside down": f"The ratio is the {driven}'s speed over the {output}'s.",
             "lost sign": "Mind the sign when you move a term across Willis's equation.",
         },
@@ -121,8 +126,7 @@ def layshafts_and_idlers(draw):
     driving, driven = [draw.whole("N0", 14, 22)], []
     for i, kind in enumerate(kinds[1:], start=1):
         low, high = (24, 36) if kind == "idler" else (42, 64)
-        symbol = f"N_{{{i}a}}" if kind == "layshaft" else f"N_{{{i}}}"
-        driven.append(draw.whole(f"N{i}a", low, high, symbol=symbol))
+        driven.append(draw.whole(f"N{i}a" if kind == "layshaft" else f"N{i}", low, high))
         if kind != "output":
             driving.append(driven[-1] if kind == "idler" else draw.whole(f"N{i}b", 16, 26))
 
@@ -133,9 +137,19 @@ def layshafts_and_idlers(draw):
             sense[0] *= -1
         return [s * big / small for s, big, small in zip(sense, driven, driving, strict=True)]
 
-    # Each inertia is sized so that it matters at the motor.
+    # Each inertia is sized so that it matters at the motor. An idler, being one gear, is lighter
+    # than any layshaft.
     to_motor = [1, *accumulate(ratios(), mul)]
-    J = [draw.number(f"J{i}", 0.4 * n**2, 1.2 * n**2, "kg·cm²") for i, n in enumerate(to_motor)]
+    heaviest_idler = max(0.6 * to_motor[i] ** 2 for i in range(5) if kinds[i] == "idler")
+
+    def inertias(kind, n):
+        """The least and the greatest inertia of a shaft, in kg·cm²."""
+        if kind == "layshaft":
+            least = max(0.4 * n**2, 1.1 * heaviest_idler)
+            return least, 1.3 * least
+        return 0.45 * n**2, (0.6 if kind == "idler" else 1.2) * n**2
+
+    J = [draw.number(f"J{i}", *inertias(kinds[i], n), "kg·cm²") for i, n in enumerate(to_motor)]
     draw.require(abs(to_motor[-1]) < 40, "that the output's inertia is a sensible one")
 
     def whole_ratio(made):
@@ -450,8 +464,9 @@ def two_motors(draw):
         1. Find the 4 × 2 matrix `G_train` in $\dot q = G\dot y$. The rows are for motor 1, motor 2,
            the {geared} and the load, in that order.
         2. Find the 2 × 2 inertia matrix `M_train` in these coordinates.
-        3. Motor {powered + 1} gives {tau}. The other gives no torque and turns freely, and nothing
-           resists the load. Find `alpha_motors`, the two signed accelerations $\ddot y$.
+        3. Motor {powered + 1} gives {tau}. Motor {2 - powered} turns freely, with
+           $\tau_{2 - powered} = 0$, and nothing resists the load. Find `alpha_motors`, the two
+           signed accelerations $\ddot y$.
         """,
         figure=draw_train(
             train, labels, {train.coordinates[powered]: tau.symbol}, motor=train.coordinates
@@ -464,20 +479,21 @@ def two_motors(draw):
         solution=[
             (
                 f"The mesh is {mesh}. This is the {geared}'s speed for a unit speed of motor 1.",
-                f"g = {'' if internal else '-'}N1 / N2",
+                f"gear_speed = {'' if internal else '-'}N1 / N2",
             ),
             (f"Willis's equation is {WILLIS}.", coefficients_in_python(MEMBERS, IN_TEETH)),
             (
                 f"Solved for the {output}'s speed, it gives the last row.",
-                f"load = [-c_{geared} * g / c_{output}, -c_{direct} / c_{output}]\n"
-                "G_train = np.array([[1, 0], [0, 1], [g, 0], load])",
+                f"load = [-c_{geared} * gear_speed / c_{output}, -c_{direct} / c_{output}]\n"
+                "G_train = np.array([[1, 0], [0, 1], [gear_speed, 0], load])",
             ),
             (
                 r"Project the four inertias: $M_y = G^\top M G$.",
                 "M_train = G_train.T @ np.diag([J1, J2, Jg, JL]) @ G_train",
             ),
             (
-                r"Each torque acts on its own coordinate, so $M_y\ddot y = (\tau_1, \tau_2)$.",
+                r"Each torque acts on its own coordinate, so $M_y\ddot y = (\tau_1, \tau_2)$. "
+                rf"Here $\tau_{2 - powered} = 0$.",
                 f"alpha_motors = np.linalg.solve(M_train, {['[tau, 0]', '[0, tau]'][powered]})",
             ),
         ],

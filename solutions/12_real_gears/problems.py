@@ -1,16 +1,41 @@
 """The problem families of lesson 12. In each, one coupling of a chain is not ideal."""
 
 from dataclasses import replace
+from itertools import pairwise
 from math import pi, sqrt
 
 import numpy as np
 
 from cogwork.drives import Drive, Load, Spring, Transformer, modes
+from cogwork.figures import draw_train
 from cogwork.problems import Problem, family
 from cogwork.teaching.chains import draw_chain, number
 
 MOTOR_TORQUE = {0: r"\tau_{m}"}
 ORDINALS = {1: "first", 2: "second"}
+DEVICES = {"gears": "gear pair", "rack": "rack and pinion", "screw": "screw drive"}
+
+
+def device(chain, stage):
+    """A stage's name, such as "belt", or "second belt" if there are two."""
+    kinds = [one.kind for one in chain.stages]
+    kind = kinds[stage - 1]
+    name = DEVICES.get(kind, kind)
+    return f"{ORDINALS[stage]} {name}" if kinds.count(kind) > 1 else name
+
+
+def layout(chain):
+    """The chain's layout, without its claim that both couplings are ideal."""
+    return chain.layout.replace("ideal couplings", "couplings")
+
+
+def marked(chain, stage, flaw):
+    """The schematic, with a further line in the label of the stage that is not ideal."""
+    stages = list(chain.stages)
+    label = stages[stage - 1].label
+    label = f"{label}\n{flaw}" if isinstance(label, str) else (label[0], f"{label[1]}\n{flaw}")
+    stages[stage - 1] = replace(stages[stage - 1], label=label)
+    return replace(chain, stages=stages).figure(MOTOR_TORQUE)
 
 
 def sides(chain, stage):
@@ -27,7 +52,7 @@ def side_steps(chain, stage, at):
         sides(chain, stage), ("near", "far"), ("motor", "load"), strict=True
     ):
         said, code = side.felt_step(f"inertia_{name}", "inertia", at=at)
-        steps.append((f"Take the {whose}'s side of the {ORDINALS[stage]} coupling. {said}", code))
+        steps.append((f"Take the {whose}'s side of the {device(chain, stage)}. {said}", code))
     return steps
 
 
@@ -51,6 +76,19 @@ def with_flex(chain, stage, stiffness):
         springs=[Spring("output", body, stiffness)],
         coordinates=["motor", body],
     )
+
+
+def flex_figure(chain, stage, stiffness):
+    """The schematic of `with_flex`."""
+    train = with_flex(chain, stage, stiffness)
+    labels = {"output": ""}
+    for element in chain.of("inertia"):
+        name = chain.bodies[element.body].name
+        labels[name] = f"{name}\n{element.given.symbol}"
+    joints = [one.label for one in chain.stages]
+    joints.insert(stage, stiffness.symbol)
+    labels |= zip(pairwise(train.names), joints, strict=True)
+    return draw_train(train, labels, {"motor": MOTOR_TORQUE[0]}, motor="motor")
 
 
 @family("12-dip-and-peak", "The two notes of an elastic drive", structural=True)
@@ -97,19 +135,19 @@ def dip_and_peak(draw):
 
     return Problem(
         f"""
-        {chain.layout}
+        {layout(chain)}
 
         {chain.loads}
 
-        The real machine differs in one way: its **{ORDINALS[stage]}** coupling flexes. Model that
-        as a spring of {k} between the ideal coupling's output and {body}, with no damping. You
-        shake the motor with a sinusoidal torque, and measure its acceleration.
+        The **{device(chain, stage)}** flexes, and all else is ideal. Model it as rigid, but driving
+        {body} through a spring of {k}, with no damping. You shake the motor with a sinusoidal
+        torque, and measure its acceleration.
 
         1. Find the {"mass" if body.slides else "inertia"} that the spring feels at each end:
            `inertia_near` on the motor's side, and `inertia_far` on the load's.
         2. Find the frequencies of the antiresonance, `f_dip`, and of the resonance, `f_peak`.
         """,
-        figure=chain.figure(MOTOR_TORQUE),
+        figure=flex_figure(chain, stage, k),
         nudge=[
             "The spring cuts the drive into two rigid parts. Bring each to its end of the spring.",
             "At the antiresonance the motor stands still, as if it were clamped.",
@@ -172,7 +210,7 @@ def across_the_gap(draw):
             "side speeds up.",
             "effort not crossed": "The torque acts on the rotor, and has to cross to where the "
             "play is measured.",
-            "wrong port": "This is the motor's speed. Give the speed at the coupling's output.",
+            "wrong port": f"This is the motor's speed. Give it as measured at {body}.",
         },
         speed_unit,
     )
@@ -214,23 +252,23 @@ def across_the_gap(draw):
 
     return Problem(
         f"""
-        {chain.layout}
+        {layout(chain)}
 
         {chain.loads}
 
-        The real machine differs in one way: its **{ORDINALS[stage]}** coupling has backlash. From
+        The **{device(chain, stage)}** has backlash, and all else is ideal. From
         flank to flank the play is {gap}, measured at {body}. The flanks are very stiff. All is at
         rest, {start}, when the motor starts to produce a constant {tau} on its rotor.
 
         1. Find `inertia_near`, the {"mass" if body.slides else "inertia"} of all that moves before
-           the flanks strike, as it is felt at that coupling's output.
-        2. Find `speed_strike`, the size of the speed at which they strike, at that output.
+           the flanks strike, as it is felt at {body}.
+        2. Find `speed_strike`, the size of the speed at which they strike, measured there too.
         3. Treat the blow as one instant's inelastic collision. Find `speed_shared`, the size of
            the speed of {body} just after it, and `heat_made`, the energy that it dissipates.
         """,
-        figure=chain.figure(MOTOR_TORQUE),
+        figure=marked(chain, stage, f"play {gap.symbol}"),
         nudge=[
-            "The play cuts the drive into two rigid parts. Bring both to the coupling's output.",
+            f"The play cuts the drive into two rigid parts. Bring both to {body}.",
             "In the gap, all the motor's work becomes kinetic energy on the motor's side.",
             "The collision keeps the momentum. The heat is the kinetic energy that goes missing.",
         ],
@@ -267,8 +305,11 @@ def lossy_lift(draw):
     chain.place("inertia", 0, 1, 2)
     stage, load = draw.pick(1, 2), chain.bodies[-1]
     near, far = sides(chain, stage)
-    eta_f = draw.number("eta_f", 0.7, 0.9)
-    eta_b = draw.number("eta_b", 0.75 * eta_f, 0.9 * eta_f)
+    # A screw slides on its thread, and so loses far more than a coupling that rolls.
+    slides = chain.stages[stage - 1].kind == "screw"
+    eta_f = draw.number("eta_f", *((0.7, 0.85) if slides else (0.9, 0.95)))
+    least, most = (0.75, 0.9) if slides else (0.92, 0.95)
+    eta_b = draw.number("eta_b", least * eta_f, most * eta_f)
     n, ideal = chain.ratio(), chain.felt("effort")
     raising, rises = draw.pick(True, False), draw.pick(True, False)
     low, high = (1.3 / eta_f, 1.9 / eta_f) if rises else (0.2 * eta_b, 0.6 * eta_b)
@@ -328,20 +369,20 @@ def lossy_lift(draw):
     lossy = laws[rises][1].format
     return Problem(
         f"""
-        {chain.layout}
+        {layout(chain)}
 
         {chain.loads}
 
-        The real machine differs in one way: its **{ORDINALS[stage]}** coupling has friction, with
-        the forward efficiency {eta_f} and the backward efficiency {eta_b}. Find, with their signs,
+        The **{device(chain, stage)}** has friction, with the forward efficiency {eta_f} and the
+        backward efficiency {eta_b}. All else is ideal. Find, with their signs,
 
         1. `tau_ideal`, the motor's torque that would hold {load} if there were no friction;
-        2. `tau_steady`, its torque while {load} really {"rises" if raising else "descends"} at a
-           steady speed;
+        2. `tau_steady`, its torque with the friction, while {load}
+           {"rises" if raising else "descends"} at a steady speed;
         3. `a_start`, the acceleration of {load} if it is released from rest while the motor
            produces {tau} on its rotor.
         """,
-        figure=chain.figure(MOTOR_TORQUE),
+        figure=marked(chain, stage, f"losses {eta_f.symbol}, {eta_b.symbol}"),
         nudge=[
             "For each motion, ask which side drives. The power shrinks on its way from that side.",
             "From rest, suppose one direction, use its law, and see if the acceleration agrees.",

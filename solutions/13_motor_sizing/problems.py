@@ -34,6 +34,16 @@ def burden(chain, about):
     return chain.of("effort")[0].noun
 
 
+def loads(chain):
+    """The words for what is on the chain, with a sentence of its own for a constant effort."""
+    [effort] = chain.of("effort")
+    if effort.is_weight:
+        return chain.loads
+    inertias = replace(chain, elements=chain.of("inertia")).loads
+    acts = f"acts on {chain.bodies[-1]}, in the negative direction"
+    return f"{inertias} A {effort.noun} of {effort.given} {acts}."
+
+
 def as_load(chain, at):
     """The library's sum of all that is on the chain, as body `at` feels it."""
     train = chain.train(at)
@@ -110,11 +120,11 @@ def best_gearbox(draw):
         f"""
         {chain.layout}
 
-        {chain.loads}
+        {loads(chain)}
 
-        You will add an ideal, massless gearbox between the rotor and the first coupling. Choose it
-        so that {load} accelerates in its positive direction at {a} with the least motor torque.
-        Give sizes, without signs.
+        You will add an ideal, massless gearbox between the rotor and the rest of the drive. Choose
+        it so that {load} accelerates in its positive direction at {a} with the least motor
+        torque. Give sizes, without signs.
 
         1. Find `J_driven`, the inertia that the gearbox's output will feel, and `tau_driven`, the
            torque that it must deliver.
@@ -133,8 +143,15 @@ def best_gearbox(draw):
                 "The gearbox's output will take the motor's place, at the head of the chain.",
                 "alpha = abs(n1 * n2) * a",
             ),
-            beyond.felt_step("J_driven", "inertia"),
-            beyond.felt_step("tau_constant", "effort"),
+            (
+                "Bring each inertia to the gearbox's output. Divide it by the square of the ratio "
+                "that it crosses.",
+                beyond.felt_step("J_driven", "inertia")[1],
+            ),
+            (
+                f"Bring the {pull} there too. Divide it by the ratio itself.",
+                beyond.felt_step("tau_constant", "effort")[1],
+            ),
             (
                 f"The {pull} acts against the motion, so the two sizes add.",
                 "tau_driven = J_driven * alpha + abs(tau_constant)",
@@ -224,7 +241,8 @@ def switched_on(draw):
         at {omega0}. You switch it on at {supply}, and it turns in its positive direction.
 
         1. Find `J_eq` and `b_eq`, the inertia and the damping that the motor feels. Count the
-           rotor, but leave the line out of `b_eq`.
+           rotor in `J_eq`. In `b_eq` count only the two dampers, and not the fall of the motor's
+           torque with speed.
         2. Find `speed_settled`, the signed speed that **{load}** tends to, and `t_constant`, the
            time constant with which it does so.
         """,
@@ -337,16 +355,20 @@ def all_day(draw):
             "tau_heating": demand.rms_torque * sqrt(profile.duration / (time + dwell)),
         }
 
-    waiting = "a brake holds it and the motor is off" if braked else "the motor alone holds it"
+    waiting = (
+        f"the motor is off, and a brake keeps {load} still"
+        if braked
+        else f"there is no brake, so the motor keeps {load} still"
+    )
     return Problem(
         f"""
         {chain.layout}
 
-        {chain.loads}
+        {loads(chain)}
 
         In each cycle {load} advances by {step} in its positive direction, from rest to rest, in
-        {time}. Its speed is a trapezoid, with two ramps of {ramp} each. Then it waits for {dwell},
-        while {waiting}. Give sizes, without signs.
+        {time}. Its speed is a trapezoid, with two ramps of {ramp} each. Then it waits for {dwell}.
+        During the wait {waiting}. Give sizes, without signs.
 
         1. Find `a_ramp`, the acceleration of {load} in a ramp.
         2. Find `J_eq`, the whole inertia that the motor feels.
@@ -380,7 +402,7 @@ def all_day(draw):
                 """,
             ),
             (
-                f"In the wait, {waiting}. Weight each phase's square by its time.",
+                f"During the wait {waiting}. Weight each phase's square by its time.",
                 f"""
                 moving = (speeding**2 + slowing**2) * t_ramp + cruise**2 * (t_move - 2 * t_ramp)
                 waiting = {"0" if braked else "cruise**2 * t_dwell"}
