@@ -165,8 +165,8 @@ frames = Exercise(
                 "lever arm reversed": "You stepped from B to A. `r` leads from A's origin to B's.",
                 "velocity's step reversed": "For the velocity, recall the "
                 "wheel: in the cross product, does ω or the step come first?",
-                "origin not moved": "You never use `r`. A turning body has another velocity at "
-                "another point.",
+                "origin not moved": "Your velocity takes no account of `r`. A turning body has "
+                "another velocity at another point.",
                 "turned before moving": "`r` is in A's axes, and you cross it with a vector in "
                 "B's. Move the origin first.",
                 "X for X*": "You treat the force like a motion. A push is the same wherever you "

@@ -144,7 +144,7 @@ def carried_velocity(draw):
     }
     questions = f"""
         At one instant $q_1 = 0$ and {q2}, and the joints move at {qd1} and {qd2}.
-        Give each answer **in frame 2**, with its signs, in rad/s and m/s.
+        Give each answer **in frame 2**, with its signs. Angular velocities are in rad/s.
 
         1. `v_carried`: the spatial velocity of link 1, six numbers with the angular half first.
         2. `v_link2`: the spatial velocity of link 2.

@@ -138,7 +138,8 @@ def felt_at_root(draw):
         friction. In the plane, write a motion as $(\\omega, v_x, v_y)$ and a force as
         $(\\tau, F_x, F_y)$, with $\\omega$ and $\\tau$ about $+Z$.
 
-        1. `h_child`: the three signed numbers of $\\mathbf h$ for joint 2, in frame 2 and SI units.
+        1. `h_child`: the three signed numbers of $\\mathbf h = \\mathbf I^A\\mathbf s$ for
+           joint 2, in frame 2 and SI units.
         2. `d_braked`: the inertia felt at joint 1, $\\tau_1/\\ddot q_1$, with joint 2 braked.
         3. `d_free`: the same with joint 2 free, and its motor off.
         """

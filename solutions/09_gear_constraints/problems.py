@@ -412,7 +412,7 @@ def varying_ratio(draw):
         load_said = f"A damper of {b} joins the ram to the frame."
     else:
         load, load_code = draw.number("F", 30, 150, "N"), "F"
-        load_said = f"The work pushes on the ram with {load}, towards lower $q_2$."
+        load_said = f"The workpiece pushes on the ram with {load}, towards lower $q_2$."
 
     def constraint(made):
         return [1, slope, made.pick({"ratio upside down": 1 / n}, n)]

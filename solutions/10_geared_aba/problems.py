@@ -102,7 +102,7 @@ class Drive:
         """The solution's step to the rotor's part of h."""
         return (
             "To spin up a balanced rotor takes a pure moment along its axis. That is the same "
-            "about every origin, so it does not matter here where the motor is.",
+            "about every origin, so this step does not depend on where the motor is.",
             f"axis = {written(1, self.axis)}\n"
             "h_rotor = np.concatenate([n2 * J2 * axis, np.zeros(3)])",
         )
@@ -165,7 +165,7 @@ def link_and_rotor(draw):
         nudge=[
             "Hold link 1 still, and ask what force each of the two bodies needs for a unit of ÿ.",
             "h adds those forces in frame 1. d adds their parts along each body's own axis, with "
-            "the rotor's weighed by the ratio.",
+            "the rotor's weighted by the ratio.",
         ],
         solution=[
             shift_step(second),

@@ -265,7 +265,7 @@ def ratio_window(draw):
         "ends swapped": "Give the lower end first.",
     }
     questions = f"""
-        The hardest instant of the job has {y} and {ydd}, and no other limits the torque. Later the
+        Only the hardest instant of the job limits the torque. It has {y} and {ydd}. Later the
         joint reaches its top speed, {top}.
         The motor can give {peak} either way, at any speed up to {fastest}.
         The job has long waits on the brake, so heat sets no limit. Do not round the ratios.

@@ -1,5 +1,6 @@
 """Every family, on seeded draws: right by another route, solved, and true in its hints."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
@@ -15,8 +16,10 @@ from cogwork.checks.keys import KEY_FILE, read_key
 from cogwork.checks.kinds import kind_of
 from cogwork.checks.posed import solution_code, worked_solution
 from cogwork.checks.probing.probe import probe, question
+from cogwork.checks.probing.symbolic import earlier_symbols, name_of
+from cogwork.course.authoring.masters import read_master
 from cogwork.course.layout import Course
-from cogwork.problems.families import load_families
+from cogwork.problems.families import LEVELS, load_families
 from cogwork.problems.posing import as_data, drawn
 
 COURSE = Course(Path(__file__).resolve().parents[2])
@@ -140,3 +143,25 @@ def test_practice_cannot_replace_an_answer_to_the_lesson(lesson):
     for family in BY_LESSON[lesson]:
         assert family.id not in exercises
         assert not taken & {*drawn(family, [0])[1].answers, *family.symbols}, family.id
+
+
+@pytest.mark.parametrize("lesson", [name for name, families in BY_LESSON.items() if families])
+def test_practice_spoils_no_symbol_that_an_exercise_uses(lesson):
+    """The checks know a symbol by its name, so a problem may declare it again under that name."""
+    cells = [c.source for c in read_master(COURSE.master(lesson)).cells if c.cell_type == "code"]
+    spelt = {variable: symbols[0] for variable, symbols in earlier_symbols({"_ih": cells}).items()}
+    text = "\n".join(cells)
+    for family in BY_LESSON[lesson]:
+        for variable, symbol in family.symbols.items():
+            if re.search(rf"^(\w+, )*{variable}(, \w+)* = sp\.[sS]ymbol", text, re.MULTILINE):
+                plain = name_of(sp.Symbol(variable))
+                assert name_of(symbol) == spelt.get(plain, plain), (family.id, variable)
+
+
+def test_the_families_cover_the_course():
+    assert len(FAMILIES) >= 40
+    assert 2 * sum(family.structural for family in FAMILIES) >= len(FAMILIES)
+    assert {family.level for family in FAMILIES} == set(LEVELS)
+    for lesson in (name for name in BY_LESSON if "01" <= name[:2] <= "14"):
+        sources = [cell.source for cell in read_master(COURSE.master(lesson)).cells]
+        assert BY_LESSON[lesson] and f'another_problem("{lesson[:2]}")' in "".join(sources)

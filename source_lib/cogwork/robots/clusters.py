@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from .gearing import Constraint
 from .tree import Tree
@@ -68,6 +66,9 @@ def find_clusters(tree: Tree, constraint: Constraint) -> list[Cluster]:
 
 def _groups(tree: Tree, constraint: Constraint) -> list[list[int]]:
     """A body waits for its parent and for its gears. Those that wait for each other are a group."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     if not len(tree):
         return []
     hung = [(i, parent) for i, parent in enumerate(tree.parent) if parent >= 0]

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.sparse import csr_array, dok_array
 
 from ._inputs import numbers, require_known
 from .tree import Body, Tree
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)
@@ -110,12 +112,14 @@ class Constraint:
     """q = G y + offset. `free` numbers the bodies whose joints are the coordinates y."""
 
     free: list[int]
-    G: csr_array
+    G: "csr_array"
     offset: np.ndarray
 
 
 def constrain(tree: Tree, gears: Sequence[Gear]) -> Constraint:
     """Follow every chain of gears back to the joints that follow none."""
+    from scipy.sparse import dok_array  # SciPy is slow to import, and a plain tree needs none.
+
     by_joint = _by_joint(tree, gears)
     free = [i for i, name in enumerate(tree.names) if name not in by_joint]
     rows = {tree.names[i]: {column: 1.0} for column, i in enumerate(free)}

@@ -233,6 +233,9 @@ class _Editor:
                 name = getattr(function, "attr", getattr(function, "id", ""))
                 if len(arguments) == 1:
                     yield Fault.POWER if name == "sqrt" else Fault.CALL, self._text(arguments[0])
+                if len(arguments) == 1 and isinstance(within := arguments[0], ast.BinOp):
+                    closed = f"{self._text(function)}{self._text(within.left)}"  # or closed late
+                    yield Fault.BRACKETS, f"{closed} {_symbol(within)} {self._text(within.right)}"
                 if not keywords and not any(isinstance(a, ast.Starred) for a in arguments):
                     yield from self._reordered(arguments, self._text(function) + "({})")
 
@@ -258,6 +261,9 @@ class _Editor:
                 yield Fault.OPERATOR, f"{left} {other} {right}"
         if op in ("*", "@") and self.has_arrays:
             yield Fault.OPERATOR, f"{left}[:, None] * {right}"
+        if isinstance(call := node.left, ast.Call) and len(call.args) == 1 and op != "**":
+            within = f"{self._text(call.args[0])} {op} {right}"  # Its bracket was closed early.
+            yield Fault.BRACKETS, f"{self._text(call.func)}({within})"
         # Brackets that are missing, or not wanted, turn the tree of operations by one place.
         if isinstance(inner := node.left, ast.BinOp) and _regroups(_symbol(inner), op):
             first, second = self._text(inner.left), self._text(inner.right)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from cogwork.checks.judging.edits import Edit, applied
-from cogwork.checks.judging.inference import FACTORS
 from cogwork.checks.schema import KnownMistake
 from cogwork.checks.verdict import Status, Verdict
 
@@ -26,18 +25,10 @@ def two_slips(name: str, source: str, first: Edit, repairs: Sequence[Edit]) -> V
     return _said(name, _numbered(_place(source, [first]), second), first)
 
 
-def slip_and_mistake(
-    name: str, source: str, edits: Sequence[Edit], mistake: KnownMistake
-) -> Verdict:
-    """The verdict when any of `edits` leaves a known mistake. It counts as that mistake."""
-    text = _numbered(_place(source, edits), f"With that mended: {mistake['hint']}")
+def slip_and_mistake(name: str, source: str, edit: Edit, mistake: KnownMistake) -> Verdict:
+    """The verdict when the edit leaves a known mistake. It counts as that mistake."""
+    text = _numbered(_place(source, [edit]), f"With that mended: {mistake['hint']}")
     return Verdict(Status.WRONG, f"`{name}` {text}", mistake["name"], mistake["hint"], subject=name)
-
-
-def slip_and_factor(name: str, source: str, edits: Sequence[Edit]) -> Verdict:
-    """The verdict when any of `edits` leaves the answer out by a factor of two."""
-    second = f"With that mended, it {FACTORS[2][1]}"
-    return _said(name, _numbered(_place(source, edits), second), edits[0])
 
 
 def _said(name: str, text: str, edit: Edit) -> Verdict:

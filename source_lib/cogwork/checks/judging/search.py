@@ -27,8 +27,6 @@ MAX_PAIRED = 70
 _FREE = {Fault.NUMBER, Fault.NAME, Fault.FACTOR, Fault.TERM}
 # These can make up for almost any slip, so they are believed last.
 _MAKING_UP = {Fault.FACTOR, Fault.TERM, Fault.EXTRA}
-# These can keep a term from counting at all, and so look like its omission whatever its fault.
-_SILENCING = {Fault.EXTRA, Fault.PLACE, Fault.LOOP, Fault.TEST, Fault.UPDATE, Fault.CALL}
 
 Attempt = Callable[[Part, str], Seen]
 
@@ -56,19 +54,23 @@ class Search:
         )
         self._tolerance = Tolerance(EXACT.relative, part["tolerance"]["absolute"])
         self._right = flat(self._part["right"]) if self._kind.has_numbers else np.zeros(0)
-        self._known = [flat(m["value"]) for m in self._part["mistakes"] if self._kind.has_numbers]
         self._likeness = self._kind.likeness(self._part, value)
 
     def simpler(self, source: str) -> Verdict | None:
         """The verdict if one plain edit mends the cell, which is likelier than any two slips."""
-        edits = [
-            edit
-            for edit in self._clues.edits(source)
-            if edit.fault not in _FREE | _MAKING_UP or self._clues.is_miscopy(source, edit)
-        ]
+
+        def is_plain(edit: Edit) -> bool:
+            # Several right values at once vouch even for an edit that brings in a variable.
+            is_vouched = isinstance(edit.brings, str) and edit.brings and self._right.size > 1
+            is_firm = edit.fault not in _FREE | _MAKING_UP
+            return bool(is_firm or is_vouched or self._clues.is_miscopy(source, edit))
+
+        edits = filter(is_plain, self._clues.edits(source))
         tried = self._tried(source, edits, _SHARE_FOR_SINGLES / 2, ())
         repairs = [edit for edit, seen in tried if self._is_right(applied(source, edit), seen)]
-        return placing.one_slip(self._part["name"], source, repairs) if repairs else None
+        return (
+            placing.one_slip(self._part["name"], source, _likeliest(repairs)) if repairs else None
+        )
 
     def verdict(self, source: str) -> Verdict | None:
         """Where the cell goes wrong, if an edit or two mend it."""
@@ -78,36 +80,25 @@ class Search:
             return placing.one_slip(name, source, copied) if copied else None
 
         repairs: list[Edit] = []
-        halves: list[tuple[Edit, KnownMistake]] = []
-        out_by_two: list[Edit] = []
         gains: dict[Edit, int] = {}
         for edit, seen in self._tried(source, edits, _SHARE_FOR_SINGLES, repairs):
             if self._is_right(applied(source, edit), seen):
                 repairs.append(edit)
-            elif mistake := self._mistake_in(source, edit, seen):
-                halves.append((edit, mistake))
             elif "value" in seen:
                 gains[edit] = self._gain(seen)
-                if edit.fault not in _FREE | _MAKING_UP and self._is_out_by_two(seen):
-                    out_by_two.append(edit)
-
-        repairs = self._believed(source, repairs)
-        best = self._believed(source, [edit for edit, _ in halves])
-        known = {mistake["name"]: mistake for edit, mistake in halves if edit in best}
-        # A missing factor would also make up for a known mistake, and say less about it.
-        is_firmer = best and best[0].fault not in _MAKING_UP
-        if repairs and not (is_firmer and repairs[0].fault in (Fault.FACTOR, Fault.TERM)):
-            return placing.one_slip(name, source, repairs)
-        if len(known) == 1:
-            return placing.slip_and_mistake(name, source, best, known.popitem()[1])
         if repairs:
-            return placing.one_slip(name, source, repairs)
+            return placing.one_slip(name, source, self._believed(source, repairs))
+
+        miscopies = [edit for edit in gains if self._clues.is_miscopy(source, edit)]
+        # Any other edit can reach a known mistake by chance, or by hiding the real slip.
+        for edit in miscopies[:MAX_LEADS]:
+            if mistake := self._mistake_in(applied(source, edit)):
+                return placing.slip_and_mistake(name, source, edit, mistake)
         if self._kind.has_numbers and _is_round(self._right):
             return None  # Some two edits reach it whatever the slip.
-        found = self._from_leads(source, gains) or self._pair(source, gains)
-        if not found and out_by_two:
-            return placing.slip_and_factor(name, source, out_by_two)
-        return found
+        most = max(gains.values(), default=0)
+        nearer = _likeliest([edit for edit, gain in gains.items() if gain == most > 0])
+        return self._from_leads(source, [*miscopies, *nearer]) or self._pair(source, gains)
 
     def _believed(self, source: str, repairs: list[Edit]) -> list[Edit]:
         """Among round numbers, unlike edits can mend one answer. The givens may tell which."""
@@ -140,12 +131,9 @@ class Search:
     def _is_late(self, share: float = 1) -> bool:
         return time.monotonic() - self._began > share * SECONDS
 
-    def _from_leads(self, source: str, gains: dict[Edit, int]) -> Verdict | None:
+    def _from_leads(self, source: str, leads: list[Edit]) -> Verdict | None:
         """Make an edit that is right on its own evidence, and search again from there."""
-        most = max(gains.values(), default=0)
-        nearer = _likeliest([edit for edit, gain in gains.items() if gain == most > 0])
-        miscopies = [edit for edit in gains if self._clues.is_miscopy(source, edit)]
-        for lead in [*miscopies, *nearer][:MAX_LEADS]:
+        for lead in leads[:MAX_LEADS]:
             half_mended = applied(source, lead)
             repairs: list[Edit] = []
             for edit, seen in self._tried(half_mended, self._clues.edits(half_mended), 1, repairs):
@@ -185,31 +173,10 @@ class Search:
             for one, right in zip(got, self._right, strict=True)
         )
 
-    def _mistake_in(self, source: str, edit: Edit, seen: Seen) -> KnownMistake | None:
-        """The known mistake into which the edit turns the answer, if that proves anything."""
-        if "value" not in seen or edit.fault in _SILENCING:
-            return None
-        if not self._kind.has_numbers:
-            name = "" if edit.fault in _FREE else judge_part(self._part, seen).mistake
-            return next((one for one in self._part["mistakes"] if one["name"] == name), None)
-        got = flat(seen["value"])
-        if _is_round(got) and not self._clues.is_miscopy(source, edit):
-            return None
-        is_suspect = self._clues.is_miscopy if got.size == 1 else self._clues.is_wanted
-        if edit.fault in _FREE and not is_suspect(source, edit):
-            return None
-        for values, mistake in zip(self._known, self._whole["mistakes"], strict=True):
-            is_near = values.shape == got.shape and abs(values - got).max() < 1e-3 * abs(got).max()
-            if is_near and self._agrees(
-                self._in_full(applied(source, edit), seen), mistake["value"]
-            ):
-                return mistake
-        return None
-
-    def _is_out_by_two(self, seen: Seen) -> bool:
-        if self._right.size < 2:  # One number is too little evidence.
-            return False
-        return any(self._agrees(seen, factor * self._right) for factor in (2, 0.5))
+    def _mistake_in(self, source: str) -> KnownMistake | None:
+        seen = self._attempt(self._whole, source)
+        known = self._whole["mistakes"] if self._kind.has_numbers else []
+        return next((one for one in known if self._agrees(seen, one["value"])), None)
 
     def _in_full(self, source: str, seen: Seen) -> Seen:
         return seen if self._part is self._whole else self._attempt(self._whole, source)
@@ -226,7 +193,7 @@ class Search:
 def _is_round(values: np.ndarray) -> bool:
     """Zero, or one round number, is too easily reached by chance."""
     return not values.any() or (
-        values.size == 1 and EXACT.agree(values[0], float(f"{values[0]:.2g}"))
+        values.size == 1 and EXACT.agree(values[0], float(f"{values[0]:.3g}"))
     )
 
 
