@@ -194,9 +194,9 @@ def preload(draw):
         tau_zero=number(
             holding,
             {
-                "preload left out": "The spring is missing, or nearly so. It is wound when your "
+                "preload left out": "The spring hardly counts in your sum. It is wound when your "
                 "shaft is at zero.",
-                "constant load left out": "The constant torque is missing, or nearly so.",
+                "constant load left out": "The constant torque counts for little or nothing.",
                 "lost sign": "That is the torque of the shaft on your hand. Give yours on it.",
                 "offset's sign": "The spring's term has the wrong sign. Which way is it wound?",
                 "constant load's sign": "The constant torque's term has the wrong sign. Which way "

@@ -250,7 +250,7 @@ def hold_and_lift(draw):
         tau_move=number(
             torque,
             {
-                "weight left out": "The weight is missing, or nearly so. It must still be held.",
+                "weight left out": "The weight hardly counts in your sum. It must still be held.",
                 "spinning parts left out": "Nothing spins in your sum. The shafts speed up too.",
                 "lost sign": "The whole torque has the wrong sign. Count the stages that reverse.",
                 "acceleration's sign lost": "The inertia's term has the wrong sign. The shaft's "
