@@ -66,12 +66,3 @@ def test_each_slip_is_named_and_no_other(exercise, name, answer, made):
     (part,) = (p for p in read_key(path)["exercises"][exercise]["parts"] if p["name"] == name)
     verdict = judge_part(part, probe(question(part), {name: answer}))
     assert {one["name"] for one in part["mistakes"] if one["hint"] in verdict.message} == set(made)
-
-
-def test_the_shortest_step_need_not_be_in_the_shortest_stretch():
-    source = """def plan_steps(start, stop, jumps, longest):
-    lengths = np.diff([start, *sorted(t for t in jumps if start < t < stop), stop])
-    counts = np.ceil(lengths / longest)
-    return counts.sum(), lengths.min() / counts[lengths.argmin()]"""
-    with seated("15") as seat:
-        assert seat.attempt("15-jump", source)["status"] == "wrong"

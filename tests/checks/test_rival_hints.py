@@ -1,4 +1,4 @@
-"""Where two accounts of a wrong answer fit its value, the student's own cell decides."""
+"""Wrong answers that look like something else: another slip, two slips, or a right answer."""
 
 import pytest
 
@@ -30,3 +30,12 @@ def test_a_number_that_is_only_near_a_known_mistake_is_not_said_to_be_it():
     assert on_it["mistake"] == near["mistake"] == "n for n²"
     assert near["message"].endswith(on_it["message"]) and "cannot show" in near["message"]
     assert "cannot show" not in on_it["message"]
+
+
+def test_the_shortest_step_need_not_be_in_the_shortest_stretch():
+    source = """def plan_steps(start, stop, jumps, longest):
+    lengths = np.diff([start, *sorted(t for t in jumps if start < t < stop), stop])
+    counts = np.ceil(lengths / longest)
+    return counts.sum(), lengths.min() / counts[lengths.argmin()]"""
+    with seated("15") as seat:
+        assert seat.attempt("15-jump", source)["status"] == "wrong"
