@@ -56,10 +56,10 @@ def test_a_zip_holds_its_lessons_and_the_program_only(zips, tmp_path):
     }
     assert (tmp_path / "source_lib" / "cogwork" / "constraints.txt").is_file()
     assert student.released_names() == [SECOND]
-    assert not {"exercises.py", "practice.key", "__pycache__"} & {
+    assert not {"exercises.py", "problems.py", "practice.key", "__pycache__"} & {
         path.name for path in tmp_path.rglob("*")
     }
-    assert keys_in(student.lessons / SECOND) == ["form.key"]
+    assert keys_in(student.lessons / SECOND) == ["another.key", "form.key"]
 
 
 def test_the_same_lessons_give_the_same_bytes(course, zips, tmp_path):
@@ -100,7 +100,7 @@ def test_the_practice_key_reaches_work_that_was_done_for_credit(zips, tmp_path):
 def test_an_earlier_practice_key_does_not_judge_a_lesson_sent_for_credit(zips, tmp_path):
     unpack(zips["practice"], tmp_path)
     hand_out(student := unpack(zips["credit"], tmp_path))
-    assert keys_in(student.work / SECOND) == ["form.key"]
+    assert keys_in(student.work / SECOND) == ["another.key", "form.key"]
 
 
 @pytest.mark.parametrize("packed", [True, False], ids=["zip", "folder"])

@@ -30,7 +30,7 @@ def bank_file(folder: Path) -> bytes | None:
         with suppress(keys.BadKey):
             old = cast(Bank, keys.read_key(folder / keys.PRACTICE_FILE))
             if old["made_by"] == made_by and all(
-                keys.same(old["families"][one.id][:_COMPARED], _draws(one, _COMPARED))
+                _alike(old["families"][one.id][:_COMPARED], _draws(one, _COMPARED))
                 for one in families
             ):
                 return (folder / keys.PRACTICE_FILE).read_bytes()
@@ -39,6 +39,16 @@ def bank_file(folder: Path) -> bytes | None:
         raise CourseError(f"{folder.name}, {PROBLEMS_FILE}: {error}") from None
     bank: Bank = {"format": keys.KEY_FORMAT, "made_by": made_by, "families": drawn}
     return keys.key_bytes(bank)
+
+
+def _alike(stored: list[Posed], fresh: list[Posed]) -> bool:
+    """Schematics are compared by their alt text: rounding moves their lines between machines."""
+
+    def undrawn(posed: Posed) -> dict[str, object]:
+        figure = posed.get("figure")
+        return {**posed, "figure": figure and figure["alt"]}
+
+    return keys.same(list(map(undrawn, stored)), list(map(undrawn, fresh)))
 
 
 def _draws(family: Family, count: int) -> list[Posed]:

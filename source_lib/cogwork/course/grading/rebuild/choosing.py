@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 
 from cogwork.checks.verdict import Status
+from cogwork.course.authoring.masters import is_aside
 from cogwork.course.grading.collect.notebooks import parse_notebook
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Rebuilt, SavedRun, Submission, Ungradable, WrongLesson
@@ -106,8 +107,9 @@ def _copy(lesson: Lesson, notebook: NotebookNode, name: str, upload: int) -> _Co
     if other := plainly_other(notebook, lesson.number):
         raise _NotThisLesson(f"{name} is {lesson.called(other)}, not {lesson.name}.", other)
     pieces, notes = recognise(lesson.blank, notebook), Notes()
-    # Lessons share some of their code, such as imports, so that is no evidence.
-    telling = {c.id for c in lesson.blank.cells if c.cell_type != "code"} - set(lesson.tasks)
+    # Lessons share some code, such as imports, and their words on practice: those are no evidence.
+    prose = [c for c in lesson.blank.cells if c.cell_type != "code" and not is_aside(c)]
+    telling = {cell.id for cell in prose} - set(lesson.tasks)
     telling |= {f"{n}-check" for n in lesson.tasks}
     ours = sum(p.label in telling or (p.label in lesson.tasks and p.kind == "code") for p in pieces)
     numbers = Counter(p.label[:2] for p in pieces if p.label[:2] not in ("", lesson.number))
