@@ -27,6 +27,7 @@ from cogwork.course.terminal import counted
 _FORMULAS = ("math_inline", "math_inline_double", "math_block", "amsmath")
 _TABLE_ROW = re.compile(r"^[ >]*\|.*", re.MULTILINE)
 _FORMULA_IN_ROW = re.compile(r"(?<!\\)\$[^$]+\$(?!\d)")
+_SCHEMATIC = re.compile(r"(?<=\]\()data:image/svg\+xml;base64,[A-Za-z0-9+/=]+(?=\))")
 # The class in page.css of each kind of Python token that is coloured.
 _COLOURED = {Comment: "comment", String: "string", Keyword: "keyword", Operator.Word: "keyword"}
 
@@ -63,6 +64,21 @@ def markdown_html(
         elif token.type.startswith("link") and is_dead_link:
             _replace(token, "")
     return parser.renderer.render(tokens, parser.options, {})
+
+
+@lru_cache(maxsize=256)
+def prompt_html(prompt: str, folder: Path | None = None, demote: int = 0) -> str:
+    """An instructor's Markdown, in which a drawn problem's schematic is written as an address.
+
+    The parser refuses such an SVG, so it goes as an attachment. As an <img>, it can run no script.
+
+    >>> prompt_html("![gears](data:image/svg+xml;base64,AAAA)")
+    '<p><img src="data:image/svg+xml;base64,AAAA" alt="gears"></p>\\n'
+    """
+    pictures = {f"inline-{at}": uri for at, uri in enumerate(_SCHEMATIC.findall(prompt))}
+    addresses = iter(pictures)
+    text = _SCHEMATIC.sub(lambda _: next(addresses), prompt)
+    return markdown_html(text, folder, demote, pictures)
 
 
 @cache

@@ -1,17 +1,15 @@
 """A set as a page to print, for an examination on paper; and the same with its solutions."""
 
-import re
 from pathlib import Path
 
 from cogwork.checks.posed import statement, worked_solution
 from cogwork.checks.schema import Posed
 from cogwork.course.errors import CourseError
 from cogwork.course.files import replace_file
-from cogwork.course.pages.rendering import markdown_html, page
+from cogwork.course.pages.rendering import markdown_html, page, prompt_html
 from cogwork.course.sets.store import ProblemSet
 
 _OUR_PAGE = b'<body class="paper'
-_SVG = re.compile(r"data:image/svg\+xml;base64,[\w+/=]+")
 
 
 def require_free_page(target: Path) -> None:
@@ -45,13 +43,10 @@ def write_paper(problem_set: ProblemSet, target: Path, with_solutions: bool = Fa
 
 def _problem(posed: Posed, points: float, with_solutions: bool) -> dict[str, object]:
     text = statement(posed["prompt"], posed["figure"])
-    # Our Markdown refuses an SVG that is written in an address, but takes it as an attachment.
-    pictures = {"schematic": found[0]} if (found := _SVG.search(text)) else {}
-    text = _SVG.sub("schematic", text, count=1)
     return {
         "title": posed["title"],
         "points": points,
-        "statement": markdown_html(text, demote=2, attached=pictures),
+        "statement": prompt_html(text, demote=2),
         "answers": [part["name"] for part in posed["key"]["parts"]],
         "solution": markdown_html(worked_solution(posed)) if with_solutions else "",
     }

@@ -4,15 +4,12 @@ It is built from the prompts, the student's answers and their record, and from n
 there is no hidden test, solution or rubric to take out.
 """
 
-import re
 from collections.abc import Mapping
-from functools import lru_cache
-from pathlib import Path
 
 from cogwork.checks.verdict import HEADINGS, Status
 from cogwork.course.grading.lesson import Lesson, Task
 from cogwork.course.grading.model import Mark, Record
-from cogwork.course.pages.rendering import code_html, markdown_html, page, shortened
+from cogwork.course.pages.rendering import code_html, markdown_html, page, prompt_html, shortened
 
 MAX_ANSWER = 10_000
 
@@ -21,8 +18,6 @@ _HEADINGS = {status: heading for status, (heading, _) in HEADINGS.items()} | {
     Status.WRONG: "✗ Not right.",
     Status.UNTRIED: "○ Not answered.",
 }
-
-_INLINE_PICTURE = re.compile(r"(?<=\]\()data:image/svg\+xml;base64,[A-Za-z0-9+/=]+(?=\))")
 
 
 def feedback_page(lesson: Lesson, record: Record, answers: Mapping[str, str]) -> str:
@@ -34,15 +29,6 @@ def feedback_page(lesson: Lesson, record: Record, answers: Mapping[str, str]) ->
         if task.id in marks
     ]
     return page("feedback.html", title=lesson.title, record=record, exercises=exercises)
-
-
-@lru_cache(maxsize=256)
-def _prompt_html(prompt: str, folder: Path) -> str:
-    """A drawn problem's schematic is in its prompt. As an <img>, it can run no script."""
-    pictures = {f"inline-{at}": uri for at, uri in enumerate(_INLINE_PICTURE.findall(prompt))}
-    addresses = iter(pictures)
-    text = _INLINE_PICTURE.sub(lambda _: next(addresses), prompt)
-    return markdown_html(text, folder, attached=pictures)
 
 
 def _exercise(lesson: Lesson, task: Task, mark: Mark, answer: str) -> dict[str, object]:
@@ -61,7 +47,7 @@ def _exercise(lesson: Lesson, task: Task, mark: Mark, answer: str) -> dict[str, 
         "id": task.id,
         "title": task.title,
         "worth": task.points,
-        "prompt": _prompt_html(task.prompt, lesson.folder),
+        "prompt": prompt_html(task.prompt, lesson.folder),
         "answer": answer
         and (markdown_html(answer, demote=3) if task.written else code_html(answer)),
         "points": mark.points,
