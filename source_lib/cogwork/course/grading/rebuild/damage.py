@@ -20,7 +20,9 @@ def note_damage(lesson: Lesson, pieces: list[Piece], notes: Notes) -> None:
     if locate(pieces, lesson.blank):
         notes.mended("Cells were moved. They were run in the lesson's order.")
     if any(piece.reshaped for piece in pieces):
-        notes.mended("Cells were merged or split, and were put back as they were.")
+        notes.mended(
+            "Cells were merged or split, here or in an earlier release, and were put back."
+        )
     if not any(piece.marks for piece in pieces):
         notes.mended("The nbgrader metadata is gone. Answers were found by id or by content.")
     code = [n for n, cell in cells.items() if cell.cell_type == "code" and not is_answer(cell)]
@@ -60,7 +62,10 @@ def note_damage(lesson: Lesson, pieces: list[Piece], notes: Notes) -> None:
             "The lesson's values count, and so do names that the student added."
         )
     if examples:
-        notes.mended(f"Examples were edited, and the edits count: {first_few(examples)}.")
+        notes.mended(
+            "Examples differ from today's, by an edit or an earlier release, and the student's "
+            f"versions count: {first_few(examples)}."
+        )
 
 
 def _asking_cells(lesson: Lesson) -> set[str]:
