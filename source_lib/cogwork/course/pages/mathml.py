@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from contextlib import suppress
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -24,6 +25,7 @@ _WORD_OR_SMALL_SIZE = re.compile(r"[a-z-]{1,30}|-?\d(?:\.\d+)?[a-z]{0,2}")
 _ALPHABETS = {"bold", "bold-italic", "double-struck", "script", "fraktur", "sans-serif"}
 
 
+@lru_cache(maxsize=4096)  # A class's prompts differ, but share most of their formulas.
 def formula_html(latex: str, block: bool = False) -> str:
     r"""A formula as MathML or, if it does not convert, as its source.
 

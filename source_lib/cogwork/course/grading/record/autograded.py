@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
 from cogwork.checks.verdict import Verdict
-from cogwork.course.grading.lesson import Lesson
+from cogwork.course.grading.lesson import Lesson, Task
 from cogwork.course.grading.model import ADDED, is_added
 from cogwork.course.grading.record.workspace import RUBRIC
 from cogwork.course.grading.scoring import Scored
@@ -50,14 +50,18 @@ def for_marking(
         if not added and cell.id in verdicts:
             cell.outputs = [_output(verdicts[cell.id])]
         if not added and lesson.is_personal and cell.id in lesson.tasks:
-            cells.append(
-                new_markdown_cell(lesson.tasks[cell.id].prompt, id=f"{cell.id}-drawn"[-64:])
-            )
+            cells.append(_prompt_cell(lesson.tasks[cell.id]))
         cells.append(cell)
         if not added and cell.id in rubric_cells:
             cells.append(rubric_cells[cell.id])
     notebook.cells = cells
     return notebook
+
+
+def _prompt_cell(task: Task) -> NotebookNode:
+    """nbformat's own constructor validates each cell, which is slow for a class's prompts."""
+    id = f"{task.id}-drawn"[-64:]
+    return NotebookNode(id=id, cell_type="markdown", metadata=NotebookNode(), source=task.prompt)
 
 
 def _make_inert(cell: NotebookNode) -> None:
