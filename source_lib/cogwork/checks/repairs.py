@@ -1,5 +1,6 @@
 """Look closer at an answer that is wrong for no known reason. It never changes what is earned."""
 
+import ast
 import time
 from collections.abc import Collection
 from dataclasses import replace
@@ -7,17 +8,19 @@ from functools import partial
 from typing import Protocol
 
 from cogwork.checks.judging import search as searching
-from cogwork.checks.judging.composing import EXACT, flat, is_firm
+from cogwork.checks.judging.clues import has_working
+from cogwork.checks.judging.composing import EXACT, flat, is_firm, needs_working
 from cogwork.checks.judging.findings import is_unexplained
 from cogwork.checks.judging.shrinking import simplest
 from cogwork.checks.kinds import kind_of
 from cogwork.checks.probing.probe import question
 from cogwork.checks.probing.rerunning import Cell
+from cogwork.checks.probing.tracing import feeding
 from cogwork.checks.schema import ExerciseKey, Part, Question, Seen
 from cogwork.checks.verdict import Verdict
 
 _UNSURE = (
-    "Your number alone cannot show where it went wrong: a miscopied figure might give it too. "
+    "Your number alone cannot show where it went wrong: another slip might give it too. "
     "See whether this fits your working:"
 )
 
@@ -37,8 +40,13 @@ class Bench(Protocol):
 
 def is_open(part: Part, seen: Seen, verdict: Verdict) -> bool:
     """Whether a closer look may better a verdict of wrong."""
-    is_unsure = verdict.slips > 1 or not is_firm(part, seen, verdict)
-    return "tolerance" in part and (is_unsure or is_unexplained(verdict))
+    return "tolerance" in part and (
+        _is_worth_a_search(part, seen, verdict) or needs_working(part, seen, verdict)
+    )
+
+
+def _is_worth_a_search(part: Part, seen: Seen, verdict: Verdict) -> bool:
+    return verdict.slips > 1 or not is_firm(part, seen, verdict) or is_unexplained(verdict)
 
 
 def closer(
@@ -48,19 +56,29 @@ def closer(
     if not is_open(part, seen, verdict):
         return verdict
     cell = bench.cell(part["name"])
-    search = _search(bench, cell, key, part, seen, right) if cell else None
-    if cell and search:
+    if not _is_worth_a_search(part, seen, verdict):
+        return _hedged(verdict) if cell and _is_typed_in(part["name"], cell) else verdict
+    if cell and (search := _search(bench, cell, key, part, seen, right)):
         look = search.verdict if is_unexplained(verdict) else search.simpler
         if found := look(cell.source):
             return found
     if not is_firm(part, seen, verdict):
-        return replace(verdict, message=f"{_UNSURE}\n{verdict.message}")
+        return _hedged(verdict)
     if not is_unexplained(verdict):
         return verdict
     # Run again, a loop gets a time limit. It may never end on an input such as a step of zero.
     if cell and "while" in cell.source:
         return simplest(part, partial(bench.rerun, source=cell.source)) or verdict
     return simplest(part, bench.probe) or verdict
+
+
+def _is_typed_in(name: str, cell: Cell) -> bool:
+    """The working of the cell's other answers is no evidence about this one."""
+    return not any(map(has_working, feeding(ast.parse(cell.source), name)))
+
+
+def _hedged(verdict: Verdict) -> Verdict:
+    return replace(verdict, message=f"{_UNSURE}\n{verdict.message}")
 
 
 def _search(

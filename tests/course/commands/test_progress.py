@@ -20,7 +20,7 @@ def mine(small_course):
 def test_each_exercise_is_reported_and_nothing_changes(
     mine, write_lesson, cogwork, broken_user_kernel
 ):
-    before = write_lesson(mine, ratio="ratio = 4", inertia="inertia = 4").read_bytes()
+    before = write_lesson(mine, ratio="ratio = 4", inertia="inertia = 1 * 4").read_bytes()
     result = cogwork("check")
     assert result.code == 1
     assert (

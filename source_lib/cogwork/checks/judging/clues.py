@@ -59,11 +59,10 @@ class Clues:
         """Whether the edit turns a number into an unused given one that looks like it."""
         return self.is_wanted(source, edit) and self.is_slip_of_pen(source, edit)
 
-    @staticmethod
-    def is_typed_in(source: str) -> bool:
-        """A result typed in from a calculator holds no trace of how it was worked out."""
-        working = ast.BinOp | ast.Call | ast.FunctionDef
-        return not any(isinstance(node, working) for node in ast.walk(ast.parse(source)))
+
+def has_working(code: ast.AST) -> bool:
+    """A result typed in from a calculator holds no trace of how it was worked out."""
+    return any(isinstance(node, ast.BinOp | ast.Call | ast.FunctionDef) for node in ast.walk(code))
 
 
 def _literal(source: str, edit: Edit) -> float:

@@ -73,7 +73,14 @@ def _is_coincidence(got: np.ndarray, right: np.ndarray) -> bool:
     if got.size > 1:
         return False
     decades = np.log10(abs(got / right))
-    return EXACT.agree(got, [float(f"{got[0]:.3g}")]) or bool(abs(decades - decades.round()) < 1e-4)
+    return is_round(got) or bool(abs(decades - decades.round()) < 1e-4)
+
+
+def is_round(values: np.ndarray) -> bool:
+    """Zero, or one round number, is too easily reached by chance."""
+    return not values.any() or (
+        values.size == 1 and EXACT.agree(values[0], float(f"{values[0]:.3g}"))
+    )
 
 
 def typed_to(number: float, at_least: int) -> Tolerance:
@@ -96,6 +103,14 @@ def is_firm(part: Part, seen: Seen, verdict: Verdict) -> bool:
         return typed_to(got, 1) is EXACT
     known = [one for one in part["mistakes"] if verdict.message == one["hint"]]
     return not known or any(typed_to(got, 1).agree(got, one["value"]) for one in known)
+
+
+def needs_working(part: Part, seen: Seen, verdict: Verdict) -> bool:
+    """Whether a known mistake was named on one round number, which other slips may give too."""
+    if not isinstance(got := seen.get("value"), float) or not verdict.hint:
+        return False
+    is_sign_alone = Tolerance(**part["tolerance"]).agree(-got, part["right"])
+    return is_round(flat(got)) and not is_sign_alone
 
 
 def _tolerances(got: np.ndarray, rounded_to: int) -> Iterator[Tolerance]:

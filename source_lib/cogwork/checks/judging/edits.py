@@ -13,29 +13,34 @@ from typing import NamedTuple
 
 
 class Fault(Enum):
-    """What an edit mends, the likeliest first: a name for the class report, and a sentence."""
+    """What an edit mends, the likeliest first: a name for the class report, and what to do.
 
-    SIGN = ("sign of one term", "a sign is wrong")
-    POWER = ("wrong power", "a power or a root is wrong, missing or not wanted")
-    OPERATOR = ("wrong operator", "an operator is wrong")
-    BRACKETS = ("misplaced brackets", "the brackets do not group what they should")
-    TRANSPOSE = ("transpose", "a transpose is missing or not wanted")
-    UPDATE = ("wrong assignment", "the kind of assignment is wrong: `=`, `+=` or `-=`")
-    TEST = ("wrong comparison", "a comparison is wrong")
-    LOOP = ("wrong loop", "a loop runs the wrong way, or over the wrong range")
-    CALL = ("wrong function", "a function is the wrong one, or is missing")
-    ORDER = ("wrong order", "two things are in the wrong order")
-    PLACE = ("misplaced line", "a statement is in the wrong place, or wrongly indented")
-    INDEX = ("wrong index", "an index is wrong")
-    EXTRA = ("extra term or factor", "a term or a factor does not belong")
-    SIZE = ("missing abs", "a signed value stands where only its size matters")
-    NUMBER = ("wrong number", "a number is miscopied, in the wrong unit, or not the one wanted")
-    NAME = ("wrong variable", "you have the wrong variable")
-    FACTOR = ("missing factor", "a factor is missing")
-    TERM = ("missing term", "a term is missing")
+    A repair shows that a change works, and not which slip was made, so the words claim no more.
+    """
+
+    SIGN = ("sign of one term", "change a sign")
+    POWER = ("wrong power", "change, add or remove a power or a root")
+    OPERATOR = ("wrong operator", "change an operator")
+    BRACKETS = ("misplaced brackets", "change what the brackets group")
+    TRANSPOSE = ("transpose", "add or remove a transpose")
+    UPDATE = ("wrong assignment", "change the kind of assignment (`=`, `+=` or `-=`)")
+    TEST = ("wrong comparison", "change a comparison")
+    LOOP = ("wrong loop", "change the direction or the range of a loop")
+    CALL = ("wrong function", "change or remove a function")
+    ORDER = ("wrong order", "swap the order of two things")
+    PLACE = ("misplaced line", "move a statement, or change its indentation")
+    INDEX = ("wrong index", "change an index")
+    EXTRA = ("extra term or factor", "take out a term or a factor")
+    SIZE = ("missing abs", "use the size of a value without its sign")
+    NUMBER = ("wrong number", "change a number (check its digits and its unit)")
+    NAME = ("wrong variable", "use another variable")
+    FACTOR = ("missing factor", "bring in a missing factor")
+    TERM = ("missing term", "bring in one more term")
 
 
 RANKS = {fault: rank for rank, fault in enumerate(Fault)}
+# These can make up for almost any slip, so they are believed last.
+MAKING_UP = {Fault.FACTOR, Fault.TERM, Fault.EXTRA}
 
 
 class Edit(NamedTuple):
@@ -245,6 +250,7 @@ class _Editor:
             yield Fault.SIGN, f"{left} {'-' if op == '+' else '+'} {right}"
         if op == "-":
             yield Fault.SIGN, f"{right} - {left}"
+            yield Fault.EXTRA, f"-{right}"
         if op == "**":
             yield Fault.POWER, left
         else:
@@ -262,8 +268,10 @@ class _Editor:
         if op in ("*", "@") and self.has_arrays:
             yield Fault.OPERATOR, f"{left}[:, None] * {right}"
         if isinstance(call := node.left, ast.Call) and len(call.args) == 1 and op != "**":
-            within = f"{self._text(call.args[0])} {op} {right}"  # Its bracket was closed early.
-            yield Fault.BRACKETS, f"{self._text(call.func)}({within})"
+            function, argument = self._text(call.func), self._text(call.args[0])
+            yield Fault.BRACKETS, f"{function}({argument} {op} {right})"  # It was closed early.
+            if op == "@":  # such as a cross product, written with a matrix
+                yield Fault.ORDER, f"{function}{right} @ {argument}"
         # Brackets that are missing, or not wanted, turn the tree of operations by one place.
         if isinstance(inner := node.left, ast.BinOp) and _regroups(_symbol(inner), op):
             first, second = self._text(inner.left), self._text(inner.right)

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
-from cogwork.checks.judging.edits import Edit, applied
+from cogwork.checks.judging.edits import MAKING_UP, Edit, Fault, applied
 from cogwork.checks.schema import KnownMistake
 from cogwork.checks.verdict import Status, Verdict
 
 MAX_QUOTE = 70
+_MAY_MAKE_UP = " If your working gives no reason for that, it may only hide another slip."
 
 
 def one_slip(name: str, source: str, repairs: Sequence[Edit]) -> Verdict:
     """The verdict on the variable `name`, which any one of `repairs` would make right."""
-    return _said(name, f"is one change from right. {_place(source, repairs)}", repairs[0])
+    doubt = _MAY_MAKE_UP if all(edit.fault in MAKING_UP for edit in repairs) else ""
+    return _said(name, f"is one change from right. {_place(source, repairs)}{doubt}", repairs[0])
 
 
 def pair(name: str, source: str, one: Edit, other: Edit) -> Verdict:
@@ -21,7 +23,9 @@ def pair(name: str, source: str, one: Edit, other: Edit) -> Verdict:
 
 def two_slips(name: str, source: str, first: Edit, repairs: Sequence[Edit]) -> Verdict:
     """The verdict when any of `repairs` mends what the `first` edit leaves."""
-    second = _place(applied(source, first), repairs, quoting=source)
+    half_mended = applied(source, first)
+    repairs = [edit._replace(line=_line_in(source, half_mended, edit.line)) for edit in repairs]
+    second = _place(half_mended, repairs, quoting=source)
     return _said(name, _numbered(_place(source, [first]), second), first)
 
 
@@ -36,7 +40,14 @@ def _said(name: str, text: str, edit: Edit) -> Verdict:
 
 
 def _numbered(first: str, second: str) -> str:
-    return f"has two slips.\n1. {first}\n2. {second}"
+    return f"is two changes from right.\n1. {first}\n2. {second}"
+
+
+def _line_in(source: str, edited: str, line: int) -> int:
+    """Where the student sees that line of the edited source, in which it may have moved."""
+    text = edited.split("\n")[line - 1].strip()
+    same = [at for at, own in enumerate(source.split("\n"), 1) if own.strip() == text]
+    return min(same, key=lambda at: abs(at - line), default=line)
 
 
 def _place(source: str, edits: Sequence[Edit], quoting: str = "") -> str:
@@ -44,11 +55,14 @@ def _place(source: str, edits: Sequence[Edit], quoting: str = "") -> str:
 
     If `source` is an edit of the student's text, `quoting`, nothing is quoted that it brought in.
     """
+    # `-=` in place of `=` or `+=` is only another way to change the sign.
+    signed = {edit.line for edit in edits if edit.fault is Fault.SIGN}
+    edits = [edit for edit in edits if edit.fault is not Fault.UPDATE or edit.line not in signed]
     lines = sorted({edit.line for edit in edits})
     faults = list(dict.fromkeys(edit.fault.value[1] for edit in edits))
-    what = ", or ".join(faults[:2]) if len(faults) <= 2 else "one thing is wrong"
+    what = ", or ".join(faults[:2]) if len(faults) <= 2 else "change one thing"
     if len(lines) > 1:
-        return f"In line {' or '.join(map(str, lines[:3]))}, {what}."
+        return f"In line {', '.join(map(str, lines[:-1]))} or {lines[-1]}, {what}."
     text = source[min(edit.start for edit in edits) : max(edit.end for edit in edits)]
     quote = " ".join(text.split())
     is_fit = len(quote) <= MAX_QUOTE and quote.count("(") == quote.count(")") and "`" not in quote

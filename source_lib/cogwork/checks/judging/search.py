@@ -3,6 +3,7 @@
 The student is told where to look, and never what to write.
 """
 
+import ast
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import combinations
@@ -10,10 +11,10 @@ from itertools import combinations
 import numpy as np
 
 from cogwork.checks.judging import placing
-from cogwork.checks.judging.clues import Clues
+from cogwork.checks.judging.clues import Clues, has_working
 from cogwork.checks.judging.comparing import Tolerance
-from cogwork.checks.judging.composing import EXACT, flat, typed_to
-from cogwork.checks.judging.edits import RANKS, Edit, Fault, applied
+from cogwork.checks.judging.composing import EXACT, flat, is_round, typed_to
+from cogwork.checks.judging.edits import MAKING_UP, RANKS, Edit, Fault, applied
 from cogwork.checks.judging.judge import judge_part
 from cogwork.checks.kinds import kind_of
 from cogwork.checks.schema import KnownMistake, Part, Seen
@@ -25,8 +26,6 @@ MAX_LEADS = 4
 MAX_PAIRED = 70
 # These bring in a new value, so there are many of them, and one may fit by chance.
 _FREE = {Fault.NUMBER, Fault.NAME, Fault.FACTOR, Fault.TERM}
-# These can make up for almost any slip, so they are believed last.
-_MAKING_UP = {Fault.FACTOR, Fault.TERM, Fault.EXTRA}
 
 Attempt = Callable[[Part, str], Seen]
 
@@ -60,9 +59,11 @@ class Search:
         """The verdict if one plain edit mends the cell, which is likelier than any two slips."""
 
         def is_plain(edit: Edit) -> bool:
+            if edit.fault is Fault.TERM:
+                return False  # It can undo two slips at once, as a/(a + b) − 1 is −b/(a + b).
             # Several right values at once vouch even for an edit that brings in a variable.
             is_vouched = isinstance(edit.brings, str) and edit.brings and self._right.size > 1
-            is_firm = edit.fault not in _FREE | _MAKING_UP
+            is_firm = edit.fault not in _FREE | MAKING_UP
             return bool(is_firm or is_vouched or self._clues.is_miscopy(source, edit))
 
         edits = filter(is_plain, self._clues.edits(source))
@@ -75,7 +76,7 @@ class Search:
     def verdict(self, source: str) -> Verdict | None:
         """Where the cell goes wrong, if an edit or two mend it."""
         name, edits = self._part["name"], self._clues.edits(source)
-        if self._clues.is_typed_in(source):
+        if not has_working(ast.parse(source)):
             copied = [edit for edit in edits if self._is_miscopy_of_right(source, edit)]
             return placing.one_slip(name, source, copied) if copied else None
 
@@ -94,7 +95,7 @@ class Search:
         for edit in miscopies[:MAX_LEADS]:
             if mistake := self._mistake_in(applied(source, edit)):
                 return placing.slip_and_mistake(name, source, edit, mistake)
-        if self._kind.has_numbers and _is_round(self._right):
+        if self._kind.has_numbers and is_round(self._right):
             return None  # Some two edits reach it whatever the slip.
         most = max(gains.values(), default=0)
         nearer = _likeliest([edit for edit, gain in gains.items() if gain == most > 0])
@@ -137,11 +138,15 @@ class Search:
             half_mended = applied(source, lead)
             repairs: list[Edit] = []
             for edit, seen in self._tried(half_mended, self._clues.edits(half_mended), 1, repairs):
-                is_fair = edit.fault not in _MAKING_UP or self._clues.is_wanted(half_mended, edit)
+                is_fair = edit.fault not in MAKING_UP or self._clues.is_wanted(half_mended, edit)
                 if is_fair and self._is_right(applied(half_mended, edit), seen):
                     repairs.append(edit)
-            if repairs:
-                return placing.two_slips(self._part["name"], source, lead, _likeliest(repairs))
+            if not repairs:
+                continue
+            # The author knows what such a slip means. One number would fit it too easily.
+            if self._right.size > 1 and (mistake := self._mistake_in(half_mended)):
+                return placing.slip_and_mistake(self._part["name"], source, lead, mistake)
+            return placing.two_slips(self._part["name"], source, lead, _likeliest(repairs))
         return None
 
     def _pair(self, source: str, usable: Iterable[Edit]) -> Verdict | None:
@@ -188,13 +193,6 @@ class Search:
         """In how many more ways the answer is like the right one, if it is in none less so."""
         now, before = self._kind.likeness(self._part, seen["value"]), self._likeness
         return 0 if before - now else len(now - before)
-
-
-def _is_round(values: np.ndarray) -> bool:
-    """Zero, or one round number, is too easily reached by chance."""
-    return not values.any() or (
-        values.size == 1 and EXACT.agree(values[0], float(f"{values[0]:.3g}"))
-    )
 
 
 def _likeliest(edits: list[Edit]) -> list[Edit]:
