@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from cogwork.course.commands import assess, assign, learn, prepare, publish
+from cogwork.course.commands import assess, assign, export, learn, mark, prepare, publish
 from cogwork.course.errors import CourseError
 from cogwork.course.terminal import INTERRUPTED, REFUSED, explain, name_what_cannot_be_shown, say
 
@@ -26,8 +26,8 @@ for command in (
     prepare.release,
     assign.assign,
     assess.grade,
-    assess.mark,
-    assess.export,
+    mark.mark,
+    export.export,
     publish.book,
 ):
     app.command()(command)

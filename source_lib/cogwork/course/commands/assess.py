@@ -1,4 +1,4 @@
-"""The commands that grade a class."""
+"""The command that grades a class."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -8,14 +8,19 @@ from typing import Annotated
 import typer
 
 from cogwork.course.commands.imports import quick_imports
-from cogwork.course.commands.options import Column, Fill, Memory, NoBrowser, Out, Port, Timeout
-from cogwork.course.errors import CourseError
+from cogwork.course.commands.options import (
+    GRADING,
+    Column,
+    Fill,
+    Memory,
+    Out,
+    Timeout,
+    require_sheet,
+)
 from cogwork.course.grading.limits import Limits
-from cogwork.course.grading.record.workspace import Workspace, hold, require_usable
+from cogwork.course.grading.record.workspace import require_usable
 from cogwork.course.layout import Course
-from cogwork.course.terminal import UNFINISHED, say
-
-_OUT = Path("grading")
+from cogwork.course.terminal import UNFINISHED
 
 
 def grade(
@@ -32,7 +37,7 @@ def grade(
             help="The zip from Canvas or Moodle, or a folder or zip of <student>/<any name>.ipynb.",
         ),
     ],
-    out: Out = _OUT,
+    out: Out = GRADING,
     jobs: Annotated[
         int, typer.Option(min=1, max=60, metavar="N", help="Notebooks to run at once.")
     ] = min(4, os.cpu_count() or 1),
@@ -53,7 +58,7 @@ def grade(
     """
     course = Course.find()
     require_usable(out, course, submissions)
-    _require_sheet(fill, column, out)
+    require_sheet(fill, column, out)
     from cogwork.course.grading.run.runner import Runner
 
     folders = (course.root, course.solutions, course.assigned, course.work)
@@ -74,51 +79,3 @@ def grade(
                 raise typer.Exit(UNFINISHED)
         finally:
             runner.result().stop()
-
-
-def mark(out: Out = _OUT, no_browser: NoBrowser = False, port: Port = None) -> None:
-    """Open Formgrader to mark written answers. When it stops, every export is rewritten."""
-
-    def announce(address: str) -> None:
-        say(f"Formgrader is running at\n\n    {address}\n")
-        say("Marks are saved as you give them. To stop and update the exports, press Ctrl+C here.")
-
-    with hold(out) as space:
-        from cogwork.course.grading.export.publishing import refresh
-        from cogwork.course.grading.record.formgrader import serve_formgrader
-
-        serve_formgrader(space, port, not no_browser, announce)
-        refresh(space)
-
-
-def export(
-    out: Out = _OUT,
-    fill: Fill = None,
-    column: Column = None,
-    lesson: Annotated[
-        str | None,
-        typer.Option(
-            "--lesson",
-            metavar="NAME",
-            help="Only this lesson or problem set; --fill needs it if there are more.",
-        ),
-    ] = None,
-) -> None:
-    """Rewrite grades.csv, the pages and the filled-in sheets from the gradebook. Runs nothing."""
-    _require_sheet(fill, column, out)
-    with hold(out) as space:
-        with quick_imports():
-            from cogwork.course.grading.export.publishing import refresh
-
-        refresh(space, lesson, fill, column)
-
-
-def _require_sheet(fill: Path | None, column: str | None, out: Path) -> None:
-    if column and not fill:
-        raise CourseError(f"--column {column} names a column of --fill. Add --fill CSV.")
-    if fill and not fill.is_file():
-        raise CourseError(f"There is no file {fill}. Give --fill the CSV from Canvas or Moodle.")
-    if fill and Workspace(out.resolve()).exports(fill.resolve()):
-        raise CourseError(
-            f"Grading writes to {fill}. Move it elsewhere, and give --fill that path."
-        )

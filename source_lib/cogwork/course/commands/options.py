@@ -5,6 +5,11 @@ from typing import Annotated
 
 import typer
 
+from cogwork.course.errors import CourseError
+from cogwork.course.grading.record.workspace import Workspace
+
+GRADING = Path("grading")
+
 NoBrowser = Annotated[
     bool, typer.Option("--no-browser", help="Print the address, but open no browser.")
 ]
@@ -38,3 +43,14 @@ Timeout = Annotated[
 Memory = Annotated[
     int, typer.Option(min=256, max=2**20, metavar="MB", help="The memory one notebook may use.")
 ]
+
+
+def require_sheet(fill: Path | None, column: str | None, out: Path) -> None:
+    if column and not fill:
+        raise CourseError(f"--column {column} names a column of --fill. Add --fill CSV.")
+    if fill and not fill.is_file():
+        raise CourseError(f"There is no file {fill}. Give --fill the CSV from Canvas or Moodle.")
+    if fill and Workspace(out.resolve()).exports(fill.resolve()):
+        raise CourseError(
+            f"Grading writes to {fill}. Move it elsewhere, and give --fill that path."
+        )

@@ -91,6 +91,7 @@ class Batch:
     def _grade(self, submission: Submission, known: str) -> _Graded | None:
         """In a worker thread. None means that the result with the fingerprint `known` stands."""
         failed = Result(submission.person, "failed", late=submission.late, edition=self._edition)
+        failed = replace(failed, delivery=submission.delivery)
         try:
             lesson = self._work.lesson_for(submission.person)
             stamp = fingerprints.of_submission(submission, lesson, self._grader)

@@ -28,12 +28,43 @@ class HandedIn:
 
 @dataclass(frozen=True)
 class Person:
-    """A student. `student` is unique in a class, and the same each time that a folder is graded."""
+    """A student. `student` is unique in a class, and the same each time that a folder is graded.
+
+    `platform_id` is the id that `platform` puts in a file's name. `ids` are any logins, student
+    numbers and addresses by which they are known besides.
+    """
 
     student: str
     name: str = ""
-    platform: Literal["", "canvas", "moodle"] = ""
+    platform: str = ""
     platform_id: str = ""
+    ids: tuple[str, ...] = ()
+
+    @classmethod
+    def from_stored(cls, data: Mapping[str, Any]) -> "Person":
+        return cls(**{**data, "ids": tuple(data.get("ids", ()))})
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """What a platform tells of how work was handed in. A field that it does not tell is empty.
+
+    `at` is an ISO 8601 time, with no offset if the platform gives none. `upload` is the platform's
+    own name for the file or folder, by which feedback finds its way back. `group` names the group
+    whose work it is, and `partners` are its other members, where the download lists them.
+    """
+
+    at: str = ""
+    hours_late: float | None = None
+    is_draft: bool = False
+    upload: str = ""
+    group: str = ""
+    partners: tuple[Person, ...] = ()
+
+    @classmethod
+    def from_stored(cls, data: Mapping[str, Any]) -> "Delivery":
+        partners = tuple(map(Person.from_stored, data.get("partners", ())))
+        return cls(**{**data, "partners": partners})
 
 
 @dataclass(frozen=True)
@@ -49,6 +80,7 @@ class Submission:
     late: bool = False
     refused: tuple[str, ...] = ()
     beside: tuple[HandedIn, ...] = ()
+    delivery: Delivery = Delivery()
 
 
 @dataclass(frozen=True)
@@ -120,13 +152,25 @@ class Run:
 
 @dataclass(frozen=True)
 class Mark:
-    """One exercise's result. A written answer has no verdict, and no points until marked."""
+    """One exercise's result. A written answer has no verdict, and no points until marked.
+
+    `automatic` is what the check gave, before any change by hand. `comment` gives the reason.
+    """
 
     exercise: str
     points: float | None
     verdict: Verdict | None = None
     comment: str = ""
     by_hand: bool = False
+    automatic: float | None = None
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """Points that a rule of the term adds to a score, or takes from it, and a sentence on why."""
+
+    points: float
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -134,6 +178,7 @@ class Record:
     """One student's result in one lesson. A failed one has no marks.
 
     `doubts` are those of the `notes` that the student should see too: why a point may be missing.
+    A group's work is stored once: `stored_as` is then the `student` under whom it is.
     """
 
     person: Person
@@ -144,10 +189,16 @@ class Record:
     notes: tuple[str, ...] = ()
     late: bool = False
     doubts: tuple[str, ...] = ()
+    delivery: Delivery = Delivery()
+    adjustments: tuple[Adjustment, ...] = ()
+    stored_as: str = ""
 
     @property
     def score(self) -> float | None:
-        return None if self.status == "failed" else sum(mark.points or 0 for mark in self.marks)
+        if self.status == "failed":
+            return None
+        earned = sum(mark.points or 0 for mark in self.marks)
+        return earned + sum(adjustment.points for adjustment in self.adjustments)
 
     @property
     def unmarked(self) -> int:

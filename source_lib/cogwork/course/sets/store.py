@@ -145,7 +145,9 @@ def read_set(course: Course, name: str) -> ProblemSet:
         if data["format"] != SET_FORMAT:
             raise CourseError(f"{path} was written by a newer Cogwork. Update the package.")
         students = {
-            id: Student(id, one["seat"], Person(**one["person"]), (*one["ids"],), one["is_late"])
+            id: Student(
+                id, one["seat"], Person.from_stored(one["person"]), (*one["ids"],), one["is_late"]
+            )
             for id, one in data["students"].items()
         }
         return ProblemSet(

@@ -222,7 +222,8 @@ def _submission(reader: FileReader, uploads: list[Upload]) -> Submission:
         for found in sorted(search.others, key=_recency)
     )
     late = any(upload.late for upload in uploads)
-    return Submission(uploads[0].person, files, late, tuple(refused), others)
+    latest = max(uploads, key=lambda upload: upload.number)
+    return Submission(uploads[0].person, files, late, tuple(refused), others, latest.delivery)
 
 
 def _recency(found: _Found) -> tuple[int, bool, float, str]:

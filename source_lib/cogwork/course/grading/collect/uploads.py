@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cogwork.course.grading.collect.archives import FileReader, Item
-from cogwork.course.grading.model import Person, Ungradable
+from cogwork.course.grading.model import Delivery, Person, Ungradable
 
 MAX_WRAPPERS = 8
 
@@ -37,6 +37,7 @@ class Upload:
     name: str
     number: int = 0
     late: bool = False
+    delivery: Delivery = Delivery()
 
 
 def find_uploads(reader: FileReader, root: Item, depth: int = 0) -> Iterator[Upload]:

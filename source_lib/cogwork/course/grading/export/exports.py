@@ -1,19 +1,15 @@
 """Write grades.csv, the pages and the platforms' sheets from the gradebook."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cogwork.course.errors import CourseError
-from cogwork.course.files import replace_file
-from cogwork.course.grading.export.feedback import feedback_page
-from cogwork.course.grading.export.report import class_report
+from cogwork.course.grading.export.pages import write_pages
+from cogwork.course.grading.export.returning import with_sheet_facts, write_returns
 from cogwork.course.grading.export.table import write_table
-from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Record
-from cogwork.course.grading.platforms.filling import fill_in, filled
-from cogwork.course.grading.platforms.sheets import parse_sheet, sheet_bytes
-from cogwork.course.grading.record.gradebook import Book, StoredSheet
+from cogwork.course.grading.people.groups import records_by_member
+from cogwork.course.grading.record.gradebook import Book
 from cogwork.course.grading.record.workspace import Workspace
 
 
@@ -31,47 +27,14 @@ def export(space: Workspace, book: Book, lessons: Collection[str]) -> Exported:
     done, everyone = Exported(), []
     for name in book.lesson_names():
         lesson = book.lesson(name)
-        everyone += (records := book.records(lesson))
+        everyone += (records := with_sheet_facts(book, lesson, records_by_member(book, lesson)))
         if name in lessons:
             done.records[name] = records
-            done.notes.extend(_write_pages(space, book, lesson, records))
+            done.notes.extend(write_pages(space, book, lesson, records))
     if kept := write_table(space.root, everyone):
         done.notes.append(f"grades.csv had been edited. That version is now {kept.name}.")
     for name, records in done.records.items():
-        if sheet := book.sheet(name):
-            done.notes.extend(_write_sheet(sheet, records, space.filled(name)))
-            done.sheets.append(space.filled(name))
+        written, notes = write_returns(space, book, book.lesson(name), records)
+        done.sheets.extend(written)
+        done.notes.extend(notes)
     return done
-
-
-def keep_sheet(book: Book, lesson: str, path: Path, column: str | None) -> None:
-    """Have every export of the lesson fill in a copy of this sheet, if it can be filled in."""
-    content = sheet_bytes(path)
-    filled(parse_sheet(path, content), book.records(book.lesson(lesson)), column)
-    book.set_sheet(lesson, StoredSheet(path.name, content, column))
-
-
-def _write_pages(
-    space: Workspace, book: Book, lesson: Lesson, records: Sequence[Record]
-) -> list[str]:
-    notes, own = [], {}
-    for record in records:
-        student = record.person.student
-        path, result = space.feedback(student, lesson.name), book.result(lesson.name, student)
-        own[student] = book.lesson_for(lesson, student)
-        try:
-            page = feedback_page(own[student], record, result.answers if result else {})
-        except Exception as error:  # One student's text must not cost the others their pages.
-            path.unlink(missing_ok=True)
-            notes.append(f"{student} has no feedback page: {error!r:.200}")
-        else:
-            replace_file(path, page.encode())
-    replace_file(space.report(lesson.name), class_report(lesson, records, own).encode())
-    return notes
-
-
-def _write_sheet(sheet: StoredSheet, records: Sequence[Record], target: Path) -> list[str]:
-    try:
-        return fill_in(parse_sheet(Path(sheet.name), sheet.content), records, target, sheet.column)
-    except CourseError as error:
-        raise CourseError(f"{error} Give the sheet again with --fill.") from error

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from cogwork.course.errors import CourseError
 from cogwork.course.grading.export import exports, summary
+from cogwork.course.grading.export.returning import keep_sheet
 from cogwork.course.grading.record.gradebook import Book, opened
 from cogwork.course.grading.record.workspace import Workspace
 from cogwork.course.layout import Course
@@ -18,7 +19,7 @@ def publish(
         progress.add_task("Exporting", total=None)
         try:
             if fill:
-                exports.keep_sheet(book, lessons[0], fill, column)
+                keep_sheet(book, lessons[0], fill, column)
         except CourseError as error:
             exports.export(space, book, lessons)
             raise CourseError(

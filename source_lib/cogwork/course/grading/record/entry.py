@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 
 from cogwork.checks.verdict import Verdict
-from cogwork.course.grading.model import Person, Standing
+from cogwork.course.grading.model import Delivery, Person, Standing
 
 # Of the JSON in the gradebook's own rows. Raise it with any change, and go on reading the old.
 ROW_FORMAT = 2
@@ -32,6 +32,7 @@ class Result:
     doubts: tuple[str, ...] = ()
     causes: Mapping[str, str] = field(default_factory=dict)
     setback: str = ""
+    delivery: Delivery = Delivery()
 
     def outweighs(self, later: "Result") -> bool:
         """Whether this score stands against a later file that is unreadable, or has no answers."""
@@ -91,7 +92,9 @@ class Entry:
     def loads(cls, text: str) -> "Entry":
         data = json.loads(text)
         result = data["result"]
-        result["person"], result["notes"] = Person(**result["person"]), tuple(result["notes"])
+        result["person"] = Person.from_stored(result["person"])
+        result["delivery"] = Delivery.from_stored(result.get("delivery", {}))
+        result["notes"] = tuple(result["notes"])
         result["doubts"] = tuple(result.get("doubts", ()))
         result["verdicts"] = {
             exercise: Verdict.from_stored(verdict)

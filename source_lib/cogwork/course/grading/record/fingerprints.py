@@ -39,6 +39,7 @@ def of_submission(submission: Submission, lesson: Lesson, grader: str) -> str:
 
     def parts() -> Iterator[object]:
         yield from (grader, submission.person, submission.late, submission.refused)
+        yield submission.delivery
         if lesson.is_personal:
             yield from (task.prompt.encode() for task in lesson.tasks.values())
         for file in submission.files + submission.beside:

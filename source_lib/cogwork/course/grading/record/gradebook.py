@@ -269,6 +269,7 @@ class Book:
         record = Record(
             result.person, lesson.name, lesson.max_score, "failed", (), result.notes, result.late
         )
+        record = replace(record, delivery=result.delivery)
         if result.status == "failed":
             held = ("Marks given by hand are kept for the next time that it can be graded.",)
             return replace(record, notes=result.notes + (held if entry.shelf else ()))
@@ -284,7 +285,8 @@ class Book:
                 points += grade.extra_credit or 0
             verdict = None if task.written else result.verdicts.get(task.id, _NOT_RUN)
             by_hand = grade.manual_score is not None or bool(grade.extra_credit)
-            marks.append(Mark(task.id, points, verdict, comment.manual_comment or "", by_hand))
+            remark = comment.manual_comment or ""
+            marks.append(Mark(task.id, points, verdict, remark, by_hand, grade.auto_score))
             # Formgrader lowers this flag when a mark is given, or Resolve is pressed.
             if task.id in entry.doubts and grade.needs_manual_grade:
                 doubts.append(f"{task.title}: {entry.doubts[task.id]}")

@@ -1,0 +1,1 @@
+"""Who is who: one student across lessons and platforms, and the members of groups."""
