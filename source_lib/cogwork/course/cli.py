@@ -5,7 +5,19 @@ import sys
 
 import typer
 
-from cogwork.course.commands import assess, assign, export, learn, mark, prepare, publish
+from cogwork.course.commands import (
+    assess,
+    assign,
+    export,
+    gradescope,
+    hub,
+    learn,
+    mark,
+    new,
+    prepare,
+    publish,
+    students,
+)
 from cogwork.course.errors import CourseError
 from cogwork.course.terminal import INTERRUPTED, REFUSED, explain, name_what_cannot_be_shown, say
 
@@ -28,6 +40,10 @@ for command in (
     assess.grade,
     mark.mark,
     export.export,
+    students.students,
+    gradescope.gradescope,
+    hub.hub,
+    new.new,
     publish.book,
 ):
     app.command()(command)

@@ -1,0 +1,6 @@
+"""Hand out and collect on a JupyterHub."""
+
+
+def hub() -> None:
+    """Hand out and collect on a JupyterHub."""
+    raise NotImplementedError

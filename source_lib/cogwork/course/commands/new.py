@@ -1,0 +1,6 @@
+"""Lay out a new lesson."""
+
+
+def new() -> None:
+    """Lay out a new lesson."""
+    raise NotImplementedError
