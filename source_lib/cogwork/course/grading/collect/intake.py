@@ -37,8 +37,11 @@ _OTHER_ARCHIVE = re.compile(r".*\.(7z|rar|tar|tgz|tar\.\w+|ipynb\.gz)", re.IGNOR
 
 
 @contextmanager
-def collect(path: Path) -> Iterator[list[Submission]]:
-    """Everyone's submission, in order of `student`. Files can be read while this is open."""
+def collect(path: Path, name: str = "") -> Iterator[list[Submission]]:
+    """Everyone's submission, in order of `student`. Files can be read while this is open.
+
+    `name` is the lesson or problem set being graded, for a folder that may hold several.
+    """
     if not path.exists():
         raise CourseError(f"There is no {path}. Give the folder or zip of submissions.")
     if not path.is_dir() and path.suffix.lower() not in (".zip", ""):
