@@ -23,6 +23,7 @@ NO_PI = BED.replace("np.pi", "pi")
 @pytest.fixture(scope="module")
 def seat():
     with seated("03") as seat:
+        seat.check("03-printer-bed")  # Cells are watched from the first check on.
         yield seat
 
 

@@ -57,9 +57,20 @@ def test_colliding_mistakes_are_drawn_again_and_an_idle_one_is_left_out():
         assert [one["name"] for one in part["mistakes"]] == ["doubled", "cubed", "four n"]
 
 
+@pytest.mark.parametrize("number", [int, np.float64])
+def test_a_draw_on_which_a_mistake_divides_by_zero_is_drawn_again(number):
+    @family("01-share", "A share")
+    def share(draw):
+        n = number(draw.whole("n", 2, 3))
+        return problem_of(Number(12 / (n + 1), mistakes=[Mistake("sign", 12 / (n - 2), "Sign?")]))
+
+    assert {pose(share, [seed])["key"]["parts"][0]["right"] for seed in range(10)} == {3}
+
+
 @pytest.mark.parametrize(
     ("make", "said"),
     [
+        (lambda draw: problem_of(Number(1 / 0)), "In 300, it raised ZeroDivisionError"),
         (lambda draw: draw.require(False, "that it turns"), "In 300, that it turns does not hold"),
         (lambda draw: draw.number("a", 1, 2, "furlongz"), "furlongz"),
         (lambda draw: [draw.whole("a", 1, 2) for _ in "ab"], "a Python name of its own"),

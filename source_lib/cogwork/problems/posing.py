@@ -46,11 +46,17 @@ def drawn(family: Family, seed: Sequence[int]) -> tuple[Draw, Problem, ExerciseK
     for _ in range(MAX_TRIES):
         draw = Draw(rng)
         try:
-            problem = family.make(draw)
+            with np.errstate(all="ignore"):
+                problem = family.make(draw)
             return draw, problem, _key(family, draw, problem)
         except Rejected as reason:
             reasons[str(reason)] += 1
-        except (Slip, ArithmeticError, LookupError, TypeError, ValueError) as error:
+        # With round numbers, a mistake's denominator is now and then exactly zero.
+        except (ArithmeticError, np.linalg.LinAlgError) as error:
+            reasons[f"it raised {error!r}"] += 1
+        except Slip as slip:
+            reasons[f"an answer or a mistake {slip.text.rstrip('.')}"] += 1
+        except (LookupError, TypeError, ValueError) as error:
             raise DefinitionError(f"{family.id} cannot be drawn: {error!r}") from error
     (commonest, count), *_ = reasons.most_common()
     raise DefinitionError(
