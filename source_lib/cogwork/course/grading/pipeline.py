@@ -78,7 +78,7 @@ def grade(request: Request, runner: Runner) -> bool:
 def _read_inputs(job: _Job) -> None:
     request = job.request
     job.roster = read_roster(request.roster) if request.roster else None
-    job.submissions = job.closing.enter_context(collect(request.handed_in))
+    job.submissions = job.closing.enter_context(collect(request.handed_in, request.name))
 
 
 def _read_coursework(job: _Job) -> None:
