@@ -149,6 +149,10 @@ def shortened(text: str, characters: int, lines: int = 300) -> str:
     return text if kept == text else f"{kept} … [{len(text) - len(kept):,} more characters]"
 
 
+def number(value: float) -> str:
+    return f"{round(value, 2):g}"
+
+
 def page(template: str, **values: Any) -> str:
     """A whole page from templates/. Values are escaped, unless the template says `safe`."""
     text = _templates().get_template(template).render(values)
@@ -169,7 +173,7 @@ def _templates() -> Environment:
     templates.filters.update(
         shortened=shortened,
         hint=markup,
-        number=lambda value: f"{round(value, 2):g}",
+        number=number,
         counted=counted,
     )
     return templates

@@ -1,10 +1,12 @@
 """The page that goes back to a student."""
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
 
 from cogwork.checks.verdict import Status, Verdict
-from cogwork.course.grading.export.feedback import feedback_page
+from cogwork.course.grading.export.feedback import feedback_notebook, feedback_page
 from cogwork.course.grading.model import Mark, Person, Record
 
 MARKUP = '<script>alert("x")</script><img src=x>'
@@ -89,3 +91,43 @@ def test_a_page_is_bounded(page):
     )
     assert len(str(shown)) < 60_000
     assert shown.text.count("more characters]") == 5
+
+
+@pytest.fixture
+def notebook(lesson):
+    """The feedback notebook, as a viewer that allows any HTML would show it."""
+
+    def make(*marks, answers=None, name="Zoë", status="graded", **rest):
+        record = Record(Person("zoe", name), lesson.name, 15, status, marks, **rest)
+        made = nbformat.reads(feedback_notebook(lesson, record, answers or {}).decode(), 4)
+        nbformat.validate(made)
+        assert {cell.cell_type for cell in made.cells} == {"markdown"}
+        cells = (MarkdownIt().render(cell.source) for cell in made.cells)
+        return BeautifulSoup("".join(cells), "html.parser")
+
+    return make
+
+
+def test_the_notebook_says_what_the_page_says(notebook):
+    shown = notebook(
+        Mark("02-hoist", 0, Verdict(Status.WRONG, "Look at `n**2`, *twice*."), "**Nearly.**"),
+        Mark("02-fan", 2, Verdict(Status.PASSED)),
+        Mark("02-why-squared", None),
+        answers={"02-hoist": "tau_lift = 3\n```\n# no heading", "02-why-squared": "```Unclosed"},
+    )
+    for text in ("Zoë", "2 of 15", "(0 of 2)", "Look at n**2, *twice*.", "waits for marking"):
+        assert text in shown.text
+    assert shown.pre.text == "tau_lift = 3\n```\n# no heading\n"
+    assert "Nearly." in [bold.text for bold in shown("strong")]
+
+
+def test_nobodys_text_is_html_in_the_notebook(notebook):
+    shown = notebook(
+        Mark("02-hoist", 0, Verdict(Status.SLIP, MARKUP), MARKUP),
+        Mark("02-why-squared", None),
+        answers={"02-hoist": MARKUP + "\ud800", "02-why-squared": MARKUP},
+        name=MARKUP,
+    )
+    assert shown.text.count('alert("x")') == 5
+    assert not shown(["script", "img"])
+    assert "is empty" in notebook(status="failed", notes=("a.ipynb is empty.",)).text
