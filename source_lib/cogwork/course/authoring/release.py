@@ -19,7 +19,7 @@ from traitlets.config.loader import Config
 
 from cogwork.checks import keys
 from cogwork.checks.schema import Key
-from cogwork.course.authoring import masters, proof
+from cogwork.course.authoring import masters, outputs, proof
 from cogwork.course.authoring.banks import bank_file
 from cogwork.course.authoring.sources import read_config, read_definitions, read_lesson, refuse_to
 from cogwork.course.errors import CourseError
@@ -48,11 +48,13 @@ def release(
     lessons: Iterable[str] | None = None,
     check: bool = False,
     runner: Runner | None = None,
+    run: bool = False,
 ) -> list[Change]:
     """Bring keys, hidden tests and lessons/ up to date with the masters; return what differed.
 
     With `lessons`, the others are neither read nor touched. With `check`, nothing is written.
     With a `runner`, each master must also earn every point of its own lesson.
+    With `run`, each master is run first, and its outputs are stored in it.
     A master that is unfit raises CourseError, and lessons/ is then left as it was.
     """
     config = read_config(course)
@@ -60,6 +62,11 @@ def release(
     notebooks, sources = _compile(course, names)
     # A master cannot be run without its key, so the key is written before outputs are asked for.
     changes = _sync(course, sources, check)
+    if run:
+        for name in names:
+            notebooks[name] = outputs.with_outputs(course.solutions / name, notebooks[name])
+            sources[course.master(name)] = _notebook_file(notebooks[name])
+        changes += [change for change in _sync(course, sources, check) if change not in changes]
     refuse_to(
         "released", [p for name in names for p in masters.output_problems(name, notebooks[name])]
     )
@@ -131,11 +138,15 @@ def _compile(course: Course, names: list[str]) -> tuple[dict[str, NotebookNode],
             problems += found
             continue
         _write_test_cells(notebook, unseen)
-        files[course.master(name)] = (nbformat.v4.writes(notebook) + "\n").encode()
+        files[course.master(name)] = _notebook_file(notebook)
         key = course.solutions / name / keys.KEY_FILE
         files[key] = _key_file(key, practice)
     refuse_to("released", problems)
     return notebooks, files
+
+
+def _notebook_file(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.v4.writes(notebook)}\n".encode()
 
 
 def _write_test_cells(notebook: NotebookNode, unseen: Mapping[str, Any]) -> None:

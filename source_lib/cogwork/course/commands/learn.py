@@ -27,11 +27,29 @@ _COLOURS = {
 }
 
 
-def lab(no_browser: NoBrowser = False, port: Port = None) -> None:
+def lab(
+    no_browser: NoBrowser = False,
+    port: Port = None,
+    masters: Annotated[
+        bool, typer.Option("--masters", help="For authors: open solutions/ instead, to edit.")
+    ] = False,
+) -> None:
     """Copy new lessons into work/ and open JupyterLab at the home page. No work is overwritten."""
     from cogwork.course.student.lab import hand_out, serve
 
+    def announce(address: str) -> None:
+        say(f"JupyterLab is running at\n\n    {address}\n")
+        say("Leave this window open. To stop, save your work and press Ctrl+C here.")
+
     course = Course.find()
+    if masters:
+        if not course.master_names():
+            raise CourseError(
+                f"There are no masters in {course.solutions}. "
+                "`cogwork init DIR --instructor` lays out a course that has them."
+            )
+        serve(course.solutions, port, not no_browser, announce, authoring=True)
+        return
     for handout in hand_out(course):
         folder = short(course.work / handout.lesson)
         if handout.new:
@@ -44,10 +62,6 @@ def lab(no_browser: NoBrowser = False, port: Port = None) -> None:
                 f"new one, rename {folder} to {handout.lesson}_old and run this command again.",
                 "yellow",
             )
-
-    def announce(address: str) -> None:
-        say(f"JupyterLab is running at\n\n    {address}\n")
-        say("Leave this window open. To stop, save your work and press Ctrl+C here.")
 
     serve(course.work, port, not no_browser, announce, course)
 

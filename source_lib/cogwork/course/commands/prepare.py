@@ -33,6 +33,9 @@ def release(
         typer.Argument(metavar="[LESSON]...", help="Folder names or numbers.", show_default="all"),
     ] = None,
     check: Annotated[bool, typer.Option("--check", help="Compare only; write nothing.")] = False,
+    run: Annotated[
+        bool, typer.Option("--run", help="First renew the outputs stored in these masters.")
+    ] = False,
     zip_file: Annotated[
         Path | None,
         typer.Option(
@@ -57,6 +60,13 @@ def release(
         raise CourseError("--for-credit applies to the zip. Add --zip FILE.")
     if check and (zip_file or solutions):
         raise CourseError("--check writes nothing. Leave it out to use --zip or --solutions.")
+    if check and run:
+        raise CourseError("--check writes nothing. Leave it out to use --run.")
+    if run and not lessons:
+        raise CourseError(
+            "--run replaces a master's stored outputs. Name the lessons that you changed, "
+            "as in `cogwork release 30 --run`."
+        )
     if zip_file and solutions and zip_file.resolve() == solutions.resolve():
         raise CourseError(
             f"--zip and --solutions are both {zip_file}. Give each a file of its own."
@@ -69,7 +79,7 @@ def release(
     names = course.lessons_meant(lessons) if lessons else None
     with progress_bar() as progress:
         progress.add_task("Comparing" if check else "Releasing", total=None)
-        changed = make(course, names, check=check, runner=Runner(hidden=[course.root]))
+        changed = make(course, names, check=check, runner=Runner(hidden=[course.root]), run=run)
     for change in changed:
         say(f"Would have {change}" if check else str(change))
     if not changed:

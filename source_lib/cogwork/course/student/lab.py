@@ -101,11 +101,13 @@ def serve(
     *,
     page: str = "lab",
     nbgrader: Mapping[str, Mapping[str, object]] | None = None,
+    authoring: bool = False,
 ) -> None:
     """Run JupyterLab in `folder` until it is stopped. `announce` is given the address of `page`.
 
     With `home_of`, it opens at that course's home page.
     Formgrader is on if `nbgrader` holds its settings, as {"CourseDirectory": {"root": ...}}.
+    `authoring` turns on the panel that sets a cell's kind, id and points.
     """
     if port is not None:
         _require_free(port)
@@ -134,7 +136,7 @@ def serve(
     if zmq.has("curve"):
         # Unencrypted, each kernel prints a warning about eavesdropping, even on loopback.
         options["MappingKernelManager.transport_encryption"] = "auto"
-    with own_kernel(), jupyter_files("JUPYTER_CONFIG_PATH", _config(nbgrader)):
+    with own_kernel(), jupyter_files("JUPYTER_CONFIG_PATH", _config(nbgrader, authoring)):
         from jupyterlab.labapp import LabApp
 
         from cogwork.course.student.server import HomeHandler
@@ -149,15 +151,19 @@ def serve(
         server.start()
 
 
-def _config(nbgrader: Mapping[str, Mapping[str, object]] | None) -> dict[str, object]:
+def _config(
+    nbgrader: Mapping[str, Mapping[str, object]] | None, authoring: bool = False
+) -> dict[str, object]:
     """Jupyter's configuration files, by name."""
     marking = nbgrader is not None
     services = {f"nbgrader.server_extensions.{name}": False for name in _EXCHANGE}
     services |= {"jupyter_lsp": False, "nbgrader.server_extensions.formgrader": marking}
     unwanted = ["assignment-list", "course-list", "validate-assignment", "create-assignment"]
-    panels = (
-        [f"@jupyter/nbgrader:{name}" for name in unwanted] if marking else ["@jupyter/nbgrader"]
-    )
+    if authoring:
+        unwanted = ["assignment-list", "course-list", "validate-assignment", "formgrader", "menu"]
+    panels = [f"@jupyter/nbgrader:{name}" for name in unwanted]
+    if not (marking or authoring):
+        panels = ["@jupyter/nbgrader"]
     return {
         "labconfig/page_config.json": {
             "disabledExtensions": dict.fromkeys(_PANELS_OFF + panels, True)

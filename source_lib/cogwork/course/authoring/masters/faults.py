@@ -28,6 +28,7 @@ from cogwork.course.files import PICTURES, course_files
 from cogwork.problems.families import PROBLEMS_FILE
 
 _PICTURES_AND_DATA = {*PICTURES, ".csv", ".npz", ".urdf", ".stl"}
+_IN_PANEL = "in the Create Assignment panel of `cogwork lab --masters`."
 _MUTING_TAG = re.compile(r"nbval[-_].*|skip-execution|raises-exception")
 _MUTING_COMMENT = re.compile(r"#\s*(NBVAL_\w+|PYTEST_VALIDATE_IGNORE_OUTPUT)")
 
@@ -49,18 +50,18 @@ def problems(folder: Path, notebook: NotebookNode, exercises: Mapping[str, Any])
 
 def output_problems(lesson: str, notebook: NotebookNode) -> list[str]:
     """Why the stored outputs cannot serve as the reference values that nbval compares."""
-    mend = "Restart the kernel, run all cells, save, and release again."
+    renew = f"Run `cogwork release {lesson[:2]} --run`, or run all its cells and save."
     code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
     for cell in code:
         where = f"{lesson}, cell {cell.id}"
         if cell.execution_count is None or (role(cell) == "test" and not cell.outputs):
-            return [f"{where}: it has no stored output, so nbval would compare nothing. {mend}"]
+            return [f"{where}: it has no stored output, so nbval would compare nothing. {renew}"]
         if any(out.output_type == "error" or out.get("name") == "stderr" for out in cell.outputs):
-            return [f"{where}: its stored output is an error or a warning. Mend that. {mend}"]
+            return [f"{where}: its stored output is an error or a warning. Mend that. {renew}"]
         # In JupyterLab a check that does not pass stores no error.
         verdicts = [out.get("metadata", {}).get("cogwork") for out in cell.outputs]
         if any(verdict["status"] != "passed" for verdict in filter(None, verdicts)):
-            return [f"{where}: its stored verdict is not a pass. Mend the solution. {mend}"]
+            return [f"{where}: its stored verdict is not a pass. Mend the solution. {renew}"]
     return []
 
 
@@ -71,7 +72,7 @@ def _id_problems(notebook: NotebookNode, prefix: str) -> Iterator[str]:
         if not re.fullmatch(rf"{prefix}[\w-]{{1,61}}", name, re.ASCII):
             yield (
                 f"cell {name}: an id is {prefix} and then up to 61 letters, digits and hyphens. "
-                "Change it in nbgrader's Create Assignment panel."
+                f"Change it {_IN_PANEL}"
             )
 
 
@@ -85,7 +86,7 @@ def _content_problems(cell: NotebookNode) -> Iterator[str]:
     if kind == "answer" and marks.get("grade"):
         yield "its test cell carries the points. Make this cell an 'Autograded answer'."
     if kind in ("test", "written") and not (marks.get("grade") and marks.get("points")):
-        yield "it is worth no points. Give it some in nbgrader's Create Assignment panel."
+        yield f"it is worth no points. Give it some {_IN_PANEL}"
     if kind == "written" and "**Rubric" not in cell.source:
         yield "this written answer has no rubric. Add a paragraph that begins **Rubric**."
     if kind != "written" and "**Rubric" in cell.source:

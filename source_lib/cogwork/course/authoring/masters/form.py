@@ -18,6 +18,7 @@ NOTEBOOK_METADATA = {
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 UNSEEN_CALL = re.compile(r'^check\("[^"]*", unseen="([^"]*)"\)(?:  # fmt: skip)?$', re.MULTILINE)
+_CONFLICT = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
 _HEADING = re.compile(r"^#+\s*Exercise\s+(\S.*?)\s*$", re.MULTILINE)
 
 PRACTICE_TAG = "practice"
@@ -98,8 +99,15 @@ def read_master(path: Path) -> NotebookNode:
     """Read a master, without the metadata that varies from one machine or save to the next."""
     lesson = path.parent.name
     try:
+        text = path.read_text(encoding="utf-8-sig")
+        if conflict := _CONFLICT.search(text):
+            line = text.count("\n", 0, conflict.start()) + 1
+            raise CourseError(
+                f"{lesson}: {path.name} has a conflict from git at line {line}. In a text editor, "
+                "keep one side of each, and delete the lines <<<<<<<, ======= and >>>>>>>."
+            )
         # nbformat.read would rename duplicate ids at random before they could be reported.
-        notebook = nbformat.v4.to_notebook(json.loads(path.read_text(encoding="utf-8-sig")))
+        notebook = nbformat.v4.to_notebook(json.loads(text))
         notebook.update(metadata=NOTEBOOK_METADATA, nbformat_minor=5)
         for index, cell in enumerate(notebook.cells):
             _tidy(cell, prefix=f"{lesson[:2]}-", index=index)
