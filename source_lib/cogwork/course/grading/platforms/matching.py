@@ -9,14 +9,21 @@ from dataclasses import dataclass
 from cogwork.course.grading.model import Person
 from cogwork.course.grading.platforms.sheets import Line
 
+# The platform of work whose owner is in question. It fits no row, so it can displace no one's.
+UNPLACED = "unplaced"
+
 
 @dataclass(frozen=True, eq=False)
 class StudentRow:
-    """A student's row. `ids` are their logins, numbers and addresses."""
+    """A student's row. `ids` are their logins, numbers and addresses.
+
+    `group` is the name of their group, where the sheet has a column for that.
+    """
 
     person: Person
     ids: tuple[str, ...]
     line: Line
+    group: str = ""
 
 
 def candidates(
@@ -30,7 +37,10 @@ def candidates(
             index[clue].append(listed)
 
     def fits(person: Person) -> list[StudentRow]:
-        ids = {"": [person.student], "canvas": [person.platform_id], "moodle": []}[person.platform]
+        if person.platform == UNPLACED:
+            return []
+        own = {"": person.student, "moodle": ""}.get(person.platform, person.platform_id)
+        ids = [own, *person.ids]
         for clue in _clues(person, ids, person.name or person.student, any_order=False):
             if rows := [row for row in index.get(clue, []) if _may_be(person, row.person)]:
                 return rows
@@ -56,14 +66,22 @@ def folded(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def spellings(name: str) -> list[str]:
+    """A name in lower case and without spaces, starting from each of its words in turn.
+
+    >>> spellings("Doe, Jane")
+    ['doejane', 'janedoe']
+    """
+    words = re.findall(r"[^\W_]+", name.casefold())
+    return ["".join(words[turn:] + words[:turn]) for turn in range(len(words))]
+
+
 def _clues(person: Person, ids: list[str], name: str, any_order: bool) -> list[tuple[str, str]]:
     """What a person can be looked up by, as (kind, value), the surest first.
 
     Names are compared without spaces, as Canvas writes them in a file's name: "doejane".
     """
-    words = re.findall(r"[^\W_]+", name.casefold())
-    turns = range(len(words) if any_order else 1)
-    names = ["".join(words[turn:] + words[:turn]) for turn in turns]
+    names = spellings(name)[: None if any_order else 1]
     clues = [
         (f"{person.platform} id and name", person.platform_id and f"{person.platform_id} {name}"),
         ("canvas id", person.platform_id if person.platform == "canvas" else ""),

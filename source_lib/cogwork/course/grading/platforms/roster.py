@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -14,12 +15,19 @@ from cogwork.course.grading.platforms.sheets import Line, Sheet, read_sheet
 
 # Headings, in lower case and without accents, spaces or punctuation.
 _HEADINGS = {
-    "first": r"(first|given|fore|preferred)names?|first|vorname|prenom",
-    "last": r"(last|family|sur)names?|last|nachname|familienname|nomdefamille|apellidos?",
-    "name": r"(student|full|display|sortable)?s?names?|students?|nom|nombre|nomcomplet|姓名|氏名",
+    "first": r"(first|given|fore|preferred)names?|first|vorname|prenom|voornaam"
+    r"|fornamn|fornavn|etunimi|imie|krestnijmeno|keresztnev|prenume|имя",
+    "last": r"(last|family|sur)names?|last|nachname|familienname|nomdefamille|apellidos?"
+    r"|cognome|sobrenome|apelidos?|achternaam|efternamn|e[ft]ternavn|sukunimi|nazwisko|prijmeni"
+    r"|priezvisko|vezeteknev|фамилия",
+    "name": r"(student|full|display|sortable)?s?names?|students?|nom|nombre|nomcomplet|姓名|氏名"
+    r"|nome(completo)?|nombrecompleto|naam|namn|navn|nimi|jmeno|meno|nev|nume",
     "id": r"(student|sis|sisuser|sislogin|user|net|login|canvas)?(id|idnumber)|login|username|user"
-    r"|student(number|no)|identifier|matrikel(nummer|nr)|matricule|学号",
-    "email": r"(student)?e?mail(address|adresse)?|courriel|correo",
+    r"|student(number|no)|identifier|matrikel(nummer|nr)|matricule|matricol?a|matricula|学号"
+    r"|canvasuserid",
+    "email": r"(student)?e?mail(address|adresse)?|courriel|correo(electronico)?"
+    r"|indirizzoemail|adressee?mail|emailadres",
+    "group": r"(group|team)(name)?|gruppe|groupe|grupp?[oa]?|groep|skupina|ryhma|equip[eo]|группа",
 }
 _PARTICIPANT = re.compile(r"([^\W\d][^\d@]*?)(\d+)")
 
@@ -78,7 +86,13 @@ def read_roster(path: Path) -> Roster:
     students = listing.students if listing else _table_students(sheet)
     if not students:
         raise CourseError(f"{path} lists no students. Give each a row under the headings.")
-    return Roster(students, tuple(sheet.encoding_notes()))
+    notes = sheet.encoding_notes()
+    if not any(listed.person.name for listed in students) and (others := _unread(sheet)):
+        notes.append(
+            f"{path} has no heading that is known to mean a name, so its students are matched by "
+            f"id alone. If {others} holds names, head it name, first name or last name."
+        )
+    return Roster(students, tuple(notes))
 
 
 def platform_listing(sheet: Sheet) -> Listing | None:
@@ -106,7 +120,8 @@ def _canvas(header: Line, below: list[Line]) -> Listing | None:
         is_test_student = name in ("Student, Test", "Test Student")
         if (canvas_id or any(map(line.at, others))) and not is_test_student:
             person = Person(f"{name}_{canvas_id}", name, "canvas", canvas_id)
-            students.append(StudentRow(person, (*map(line.at, others), canvas_id), line))
+            ids = (*map(line.at, others), canvas_id)
+            students.append(StudentRow(person, ids, line, _group(header, line)))
     return Listing("canvas", header, tuple(students))
 
 
@@ -136,16 +151,27 @@ def _moodle(header: Line, below: list[Line]) -> Listing | None:
             for heading, text in zip(header.texts, line.texts, strict=False)
             if (_kind(heading) == "id" and text != match[0]) or re.fullmatch(r"\S+@\S+", text)
         ]
-        students.append(
-            StudentRow(Person(f"{name}_{match[2]}", name, "moodle", match[2]), (*ids,), line)
-        )
+        person = Person(f"{name}_{match[2]}", name, "moodle", match[2])
+        students.append(StudentRow(person, (*ids,), line, _group(header, line)))
     return Listing("moodle", header, tuple(students))
 
 
+def _table_header(sheet: Sheet) -> Line:
+    return max(sheet.lines[:20], key=lambda line: sum(bool(_kind(text)) for text in line.texts))
+
+
+def _unread(sheet: Sheet) -> str:
+    return " or ".join(f'"{t:.40}"' for t in _table_header(sheet).texts if t and not _kind(t))
+
+
+def _group(header: Line, line: Line) -> str:
+    return next((line.at(i) for i, text in enumerate(header.texts) if _kind(text) == "group"), "")
+
+
 def _table_students(sheet: Sheet) -> tuple[StudentRow, ...]:
-    header = max(sheet.lines[:20], key=lambda line: sum(bool(_kind(text)) for text in line.texts))
+    header = _table_header(sheet)
     kinds = [_kind(text) for text in header.texts]
-    if not any(kinds):
+    if not set(kinds) - {"", "group"}:
         return _bare_students(sheet, list(sheet.lines))
     below = [ln for ln in sheet.lines if ln.number > header.number and ln.texts != header.texts]
     if len(kinds) == 1:
@@ -157,6 +183,8 @@ def _table_students(sheet: Sheet) -> tuple[StudentRow, ...]:
             line.at(i) for kind in wanted for i, k in enumerate(kinds) if k == kind and line.at(i)
         ]
 
+    # Canvas's export of a group set has this column, with the id that is in its files' names.
+    canvas_ids = [i for i, text in enumerate(header.texts) if _key(text) == "canvasuserid"]
     students = []
     for line in below:
         # Beside "First name", a plain "Name" is the family name.
@@ -168,9 +196,10 @@ def _table_students(sheet: Sheet) -> tuple[StudentRow, ...]:
         if not any(names) and not ids:
             raise CourseError(f"{sheet.path}, row {line.number}, has no name or id. Add one.")
         name = names[-1] if names else ""
-        students.append(
-            StudentRow(Person(ids[0] if ids else name, name), (*ids, *names[:-1]), line)
-        )
+        person = Person(ids[0] if ids else name, name)
+        if canvas_ids and (canvas_id := line.at(canvas_ids[0])):
+            person = Person(f"{name}_{canvas_id}", name, "canvas", canvas_id)
+        students.append(StudentRow(person, (*ids, *names[:-1]), line, _group(header, line)))
     return tuple(students)
 
 
@@ -203,6 +232,7 @@ def _key(heading: str) -> str:
     return re.sub(r"[\W_]", "", folded(heading))
 
 
+@lru_cache(maxsize=1024)
 def _kind(heading: str) -> str:
     return next(
         (kind for kind, names in _HEADINGS.items() if re.fullmatch(names, _key(heading))), ""
