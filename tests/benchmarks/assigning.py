@@ -1,4 +1,4 @@
-"""Time `cogwork assign` as the class grows, and grading a set against grading a lesson.
+"""Time `cogwork assign` as the class grows, and grading a set against grading lessons.
 
 python tests/benchmarks/assigning.py [CLASS_SIZE ...]
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[2]
-LESSON = "02_reflection"
+LESSONS = ("02_reflection", "07_spatial_vectors", "14_robot_arm")
 PROBLEMS = 10
 MOST_GRADED = 30
 
@@ -41,6 +41,17 @@ def grade(course, name, folder):
     print(f"| {name} | {len(rows)} | {seconds:.1f} s | {least:g} of {rows[0]['max_score']} |")
 
 
+def hand_in(course, lesson, size):
+    """Write the master's answers as the work of a class, and return the folder's name."""
+    master = (course / "solutions" / lesson / f"{lesson}.ipynb").read_text(encoding="utf-8")
+    for number in range(size):
+        path = course / f"work-{lesson}" / f"s{number:04}" / f"{lesson}.ipynb"
+        path.parent.mkdir(parents=True)
+        own = master.replace("### BEGIN SOLUTION", f"# Student {number}")
+        path.write_text(own.replace("### END SOLUTION", ""), encoding="utf-8")
+    return f"work-{lesson}"
+
+
 def main(sizes):
     with TemporaryDirectory() as folder:
         course = Path(folder)
@@ -59,15 +70,10 @@ def main(sizes):
 
         size = min(MOST_GRADED, *sizes)
         assign(course, "midterm", size, "--solved", "set")
-        master = (course / "solutions" / LESSON / f"{LESSON}.ipynb").read_text(encoding="utf-8")
-        for number in range(size):
-            path = course / "lesson" / f"s{number:04}" / f"{LESSON}.ipynb"
-            path.parent.mkdir(parents=True)
-            own = master.replace("### BEGIN SOLUTION", f"# Student {number}")
-            path.write_text(own.replace("### END SOLUTION", ""), encoding="utf-8")
         print("\n| Graded | Students | Time | Lowest score |\n|---|---|---|---|")
         grade(course, "midterm", "set")
-        grade(course, LESSON, "lesson")
+        for lesson in LESSONS:
+            grade(course, lesson, hand_in(course, lesson, size))
 
 
 if __name__ == "__main__":
