@@ -73,6 +73,15 @@ def test_a_round_number_without_working_does_not_prove_a_known_mistake():
     assert "cannot show" not in worked["message"] + signed["message"]
 
 
+def test_a_number_miscopied_twice_is_one_slip(unhurried):
+    source = """rotor = 5e-4 * 40**2
+closing_speed = np.sqrt(2 * (40 * 0.6 / rotor) * np.radians(0.5))
+heat = 0.5 * rotor * 4.2 / (rotor + 4.2) * closing_speed**2"""
+    with seated("12") as seat:
+        verdict = seat.attempt("12-clunk", source)
+    assert verdict["mistake"] == "wrong number" and "Check `4.2`" in verdict["message"]
+
+
 PASS_ONE = """def pass_one(tree, X, qd):
     v, c, p = np.zeros((3, len(tree), 6))
     for i, lam in enumerate(tree.parent):

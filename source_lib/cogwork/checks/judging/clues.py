@@ -59,6 +59,14 @@ class Clues:
         """Whether the edit turns a number into an unused given one that looks like it."""
         return self.is_wanted(source, edit) and self.is_slip_of_pen(source, edit)
 
+    def repeated_miscopies(self, source: str, edits: Sequence[Edit]) -> list[list[Edit]]:
+        """For each number that may be miscopied alike in several places, the edit of each place."""
+        alike: dict[tuple[float, object], list[Edit]] = defaultdict(list)
+        for edit in edits:
+            if self.is_miscopy(source, edit):
+                alike[_literal(source, edit), edit.brings].append(edit)
+        return [copies for copies in alike.values() if len(copies) > 1]
+
 
 def has_working(code: ast.AST) -> bool:
     """A result typed in from a calculator holds no trace of how it was worked out."""

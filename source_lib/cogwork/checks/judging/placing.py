@@ -16,6 +16,12 @@ def one_slip(name: str, source: str, repairs: Sequence[Edit]) -> Verdict:
     return _said(name, f"is one change from right. {_place(source, repairs)}{doubt}", repairs[0])
 
 
+def repeated(name: str, source: str, first: Edit) -> Verdict:
+    """The verdict when one number has to be changed wherever it stands."""
+    text = f"is one number from right. Check `{source[first.start : first.end]}` against the "
+    return _said(name, f"{text}question, and change it wherever you use it.", first)
+
+
 def pair(name: str, source: str, one: Edit, other: Edit) -> Verdict:
     """The verdict when two edits of the source, made together, mend it."""
     return _said(name, _numbered(_place(source, [one]), _place(source, [other])), one)

@@ -80,6 +80,11 @@ class Search:
             copied = [edit for edit in edits if self._is_miscopy_of_right(source, edit)]
             return placing.one_slip(name, source, copied) if copied else None
 
+        for copies in self._clues.repeated_miscopies(source, edits):
+            mended = applied(source, *copies)
+            if self._is_right(mended, self._attempt(self._part, mended)):
+                return placing.repeated(name, source, copies[0])
+
         repairs: list[Edit] = []
         gains: dict[Edit, int] = {}
         for edit, seen in self._tried(source, edits, _SHARE_FOR_SINGLES, repairs):
