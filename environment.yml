@@ -32,6 +32,7 @@ dependencies:
   - pint>=0.24.4
   - psutil>=5.9.4
   - pygments>=2.17
+  - python-dateutil>=2.8.2
   - pyzmq>=25
   - rich>=13
   - scipy>=1.13

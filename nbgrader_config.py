@@ -23,6 +23,10 @@ c.CourseDirectory.ignore = [
     "feedback",
 ]
 
+# On a hub, stock `release_assignment` would send the key, and `release_feedback` not our pages.
+c.ExchangeFactory.release_assignment = "cogwork.course.hub.plugins.ReleaseAssignment"
+c.ExchangeFactory.release_feedback = "cogwork.course.hub.plugins.ReleaseFeedback"
+
 # The stock stub raises, which would stop "Run All" before the check could say "not tried yet".
 c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
 c.ClearSolutions.text_stub = "*Double-click here and write your answer.*"

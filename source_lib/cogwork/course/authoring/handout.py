@@ -53,19 +53,25 @@ def write_zip(
     The same lessons and library give the same bytes. `for_credit` puts a key that knows only the
     answers' forms in place of the practice key.
     """
-    from cogwork.course.authoring.release import release  # nbgrader is slow to import.
-
     names = course.lessons_meant(lessons)
     if not names:
         raise CourseError("There is no lesson to put in the zip. Name one that has a master.")
     require_free_zip(course, target)
+    require_released(course, names)
+    sent = {KEY_SENT: (keys.FORM_FILE if for_credit else keys.KEY_FILE).encode()}
+    write_handout({n: lesson_files(course.lessons / n, for_credit) | sent for n in names}, target)
+    return names
+
+
+def require_released(course: Course, names: Iterable[str]) -> None:
+    """Raise unless lessons/ has these lessons as their masters now stand."""
+    from cogwork.course.authoring.release import release  # nbgrader is slow to import.
+
     if changes := release(course, names, check=True):
         raise CourseError(
             f"Nothing was written: {changes[0].path.as_posix()} is out of date with its master. "
             "Run `cogwork release` first."
         )
-    write_handout({name: _lesson(course.lessons / name, for_credit) for name in names}, target)
-    return names
 
 
 def write_handout(lessons: Mapping[str, Mapping[str, bytes]], target: Path) -> None:
@@ -113,14 +119,15 @@ def _program() -> dict[str, bytes]:
     return files | {"README.md": _README.encode()}
 
 
-def _lesson(folder: Path, for_credit: bool) -> dict[str, bytes]:
+def lesson_files(folder: Path, for_credit: bool) -> dict[str, bytes]:
+    """What a student gets of a released lesson, by path."""
     # Links to lessons not yet sent stay: a student's copy is never rewritten when those arrive.
     files = {path.as_posix(): (folder / path).read_bytes() for path in course_files(folder)}
     if for_credit:
         del files[keys.KEY_FILE]
         form = form_key(keys.read_key(folder / keys.KEY_FILE))
         files[keys.FORM_FILE] = keys.key_bytes(form)
-    return files | {KEY_SENT: (keys.FORM_FILE if for_credit else keys.KEY_FILE).encode()}
+    return files
 
 
 def _write(files: dict[str, bytes], target: Path) -> None:

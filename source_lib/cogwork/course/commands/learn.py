@@ -72,7 +72,7 @@ def check(
         typer.Argument(
             metavar="[NOTEBOOK]...",
             help="Notebooks, folders or lesson numbers.",
-            show_default="all of work/",
+            show_default="all of work/; on a hub, the lessons here",
         ),
     ] = None,
     timeout: Timeout = int(Limits.cell_seconds),

@@ -1,6 +1,5 @@
 """Hand the lessons out into work/, and open JupyterLab there."""
 
-import hashlib
 import json
 import os
 import secrets
@@ -18,6 +17,7 @@ from cogwork.course.files import course_files
 from cogwork.course.layout import Course
 from cogwork.course.student.init import copy_missing
 from cogwork.course.student.kernel import jupyter_files, own_kernel
+from cogwork.course.student.received import digest
 
 _LOOPBACK = "127.0.0.1"
 _LAB_EXTENSIONS = Path(__file__).with_name("labextensions")
@@ -60,10 +60,10 @@ def _hand_out(source: Path, target: Path) -> Handout:
     _drop_earlier_key(source)
     new = not target.exists()
     written = copy_missing(source, target)
-    current = {name.as_posix(): _digest(source / name) for name in course_files(source)}
+    current = {n.as_posix(): digest((source / n).read_bytes()) for n in course_files(source)}
     before = _read_receipt(target / _RECEIPT)
     receipt = current | before
-    receipt |= {name: digest for name, digest in current.items() if target / name in written}
+    receipt |= {name: current[name] for name in current if target / name in written}
     if receipt != before:
         (target / _RECEIPT).write_text(json.dumps(receipt, indent=1), encoding="utf-8")
     # A longer class list changes no one's problems, and `sign_in` reads it from lessons/.
@@ -78,11 +78,6 @@ def _drop_earlier_key(lesson: Path) -> None:
         earlier = keys - {(lesson / KEY_SENT).read_text(encoding="utf-8", errors="replace")}
         if len(earlier) == 1:
             (lesson / earlier.pop()).unlink()
-
-
-def _digest(path: Path) -> str:
-    # Git may change line endings, which changes no lesson.
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
 def _read_receipt(path: Path) -> dict[str, str]:

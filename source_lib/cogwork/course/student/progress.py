@@ -1,6 +1,7 @@
 """Score a student's own notebook as the grader would, and tell how each exercise stands."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from cogwork.course.grading.model import Ungradable
 from cogwork.course.grading.run.runner import Runner
 from cogwork.course.grading.scoring import Scored, score
 from cogwork.course.layout import Course
+from cogwork.course.student.received import received_around, received_near
 from cogwork.course.student.released import lesson_of
 
 _WORDS = {Status.PASSED: "passed", Status.FORMED: "formed", Status.UNTRIED: "not tried"}
@@ -42,12 +44,15 @@ class Progress:
 def find_notebooks(given: Sequence[str]) -> list[Path]:
     """The notebooks meant by paths or lesson numbers; given none, those in work/.
 
+    On a hub they are those of the lesson that one is in, or else of the lessons nearby.
     That leaves out a folder that was put aside, as `cogwork lab` advises, under a name in _old.
     """
     found = [path for name in given for path in _meant_by(name)]
     if found:
         return list(dict.fromkeys(found))
-    every = _notebooks_in(Course.find().work)
+    here = received_around(Path.cwd())
+    folders = [here] if here else _received() or [Course.find().work]
+    every = [path for folder in folders for path in _notebooks_in(folder)]
     return [path for path in every if not path.parent.name.endswith("_old")] or every
 
 
@@ -59,11 +64,30 @@ def _meant_by(name: str) -> list[Path]:
         return _notebooks_in(path)
     if path.suffix or len(path.parts) > 1:
         raise CourseError(f"There is no file {name}. Give a notebook's path or a lesson's number.")
+    if received := _received():
+        return _among(received, name)
     course = Course.find()
     path = course.working_copy(course.lesson(name))
     if not path.is_file():
         raise CourseError(f"There is no {path} yet. `cogwork lab` copies the lessons there.")
     return [path]
+
+
+def _received() -> list[Path]:
+    """The lessons that were fetched or pulled, unless this is a course with a work/ of its own."""
+    with suppress(CourseError):
+        if Course.find().work.is_dir() and not received_around(Path.cwd()):
+            return []
+    return received_near(Path.cwd())
+
+
+def _among(folders: list[Path], name: str) -> list[Path]:
+    meant = [folder for folder in folders if name.zfill(2) in (folder.name, folder.name[:2])]
+    if not meant:
+        names = ", ".join(folder.name for folder in folders)
+        raise CourseError(f"There is no lesson {name!r} here. Fetch it first. You have: {names}.")
+    current = [folder for folder in meant if not folder.name.endswith("_old")] or meant
+    return [path for folder in current for path in _notebooks_in(folder)]
 
 
 def _notebooks_in(folder: Path) -> list[Path]:

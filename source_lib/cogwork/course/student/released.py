@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +11,22 @@ from nbformat import NotebookNode
 from cogwork.checks.keys import FORM_FILE, KEY_FILE, SEATS_FILE, BadKey, read_key
 from cogwork.course.authoring import masters
 from cogwork.course.errors import CourseError
+from cogwork.course.files import PICTURES
+from cogwork.course.grading.collect.beside import is_key_or_hidden, suffix_of
 from cogwork.course.grading.collect.notebooks import MAX_BYTES, parse_notebook
 from cogwork.course.grading.lesson import Lesson, files_of, tasks_of
 from cogwork.course.grading.model import Ungradable
 from cogwork.course.layout import Course
 from cogwork.course.student.own_problems import own_forms
+from cogwork.course.student.received import read_receipt, received_around, received_near
 
 _CHECK_CALL = re.compile(r"""\bcheck\(["'](\d\d)-""")
 
 
 def lesson_of(path: Path) -> Lesson | None:
-    """The lesson from the course around the notebook, or else from a key that lies beside it.
+    """The lesson from a receipt or course around the notebook, or else from a key beside it.
 
-    Failing both, it is taken from the current course. A notebook that is no lesson gives None.
+    Failing those, it is taken from the current course. A notebook that is no lesson gives None.
     Raises NoSeat for a problem set without the id of a student in the class.
     """
     notebook = read_notebook(path)
@@ -32,7 +36,8 @@ def lesson_of(path: Path) -> Lesson | None:
         return None
     ((number, _),) = numbers.most_common(1)
     lesson = (
-        _from_course(path.parent, number, path, notebook)
+        _from_receipt(path.resolve().parent, number, notebook)
+        or _from_course(path.parent, number, path, notebook)
         or _from_own_cells(path.parent, notebook, number)
         or _from_course(Path.cwd(), number, path, notebook)
     )
@@ -52,6 +57,39 @@ def read_notebook(path: Path) -> NotebookNode:
         return parse_notebook(data, path.name)
     except Ungradable as error:
         raise CourseError(str(error)) from None
+
+
+def _from_receipt(start: Path, number: str, notebook: NotebookNode) -> Lesson | None:
+    """On a hub, a lesson comes with its unanswered notebook, and lies beside the other lessons."""
+    folder = received_around(start)
+    receipt = read_receipt(folder) if folder else None
+    if not (folder and receipt and receipt.lesson[:2] == number):
+        return None
+    if not (key := _key_in(folder)):
+        raise CourseError(
+            f"{folder.name} has lost its key. To get it back, follow the lesson's link again, or "
+            f"run `nbgrader fetch_assignment {receipt.lesson} --replace`. Your work is kept."
+        )
+    files = _given_files(folder)
+    for other in received_near(folder):
+        if other != folder and other.parent == folder.parent:
+            with suppress(CourseError):  # Damage to one lesson stops only its own check.
+                given = _given_files(other).items()
+                files |= {
+                    f"../{other.name}/{n}": c for n, c in given if suffix_of(n) not in PICTURES
+                }
+    return _lesson(receipt.lesson, key, receipt.blank, files, notebook)
+
+
+def _given_files(folder: Path) -> dict[str, bytes]:
+    """The pictures and data that came with a lesson."""
+    receipt = read_receipt(folder)
+    names = receipt.digests.keys() - {f"{receipt.lesson}.ipynb"} if receipt else ()
+    return {
+        name: (folder / name).read_bytes()
+        for name in names
+        if not is_key_or_hidden(name) and (folder / name).is_file()
+    }
 
 
 def _from_course(start: Path, number: str, worked: Path, notebook: NotebookNode) -> Lesson | None:

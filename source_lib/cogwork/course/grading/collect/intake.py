@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from cogwork.course.errors import CourseError
 from cogwork.course.files import is_litter
-from cogwork.course.grading.collect import beside
+from cogwork.course.grading.collect import beside, collected
 from cogwork.course.grading.collect.archives import MAX_FILE_BYTES, FileReader, Item
 from cogwork.course.grading.collect.notebooks import parse_notebook
 from cogwork.course.grading.collect.uploads import Upload, find_uploads
@@ -52,7 +52,7 @@ def collect(path: Path, name: str = "") -> Iterator[list[Submission]]:
     with closing(FileReader()) as reader:
         uploads: dict[str, list[Upload]] = defaultdict(list)
         try:
-            for upload in find_uploads(reader, Item(path.name, path.is_dir(), path=path)):
+            for upload in _uploads(reader, path, name):
                 uploads[upload.person.student].append(upload)
         except Ungradable as error:
             raise CourseError(f"{path} {error}. Download it again, or unpack it.") from error
@@ -62,6 +62,23 @@ def collect(path: Path, name: str = "") -> Iterator[list[Submission]]:
                 "or give the zip from Canvas or Moodle."
             )
         yield [_submission(reader, uploads[student]) for student in sorted(uploads)]
+
+
+def _uploads(reader: FileReader, path: Path, name: str) -> Iterable[Upload]:
+    root = Item(path.name, path.is_dir(), path=path)
+    if collected.is_inbound(reader, root):
+        raise CourseError(
+            f"{path} is part of nbgrader's exchange, and holds every attempt. Run "
+            "`cogwork hub collect`, and grade the folder that it fills."
+        )
+    if not (name and (users := collected.collected_root(reader, root))):
+        return find_uploads(reader, root)
+    if not (uploads := list(collected.uploads_of(reader, users, name))):
+        raise CourseError(
+            f"{path} holds only other lessons, and nobody's {name}. Check the name, or run "
+            "`cogwork hub collect` for it."
+        )
+    return uploads
 
 
 def from_disk(notebook: Path) -> Submission:
