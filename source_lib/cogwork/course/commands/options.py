@@ -24,7 +24,7 @@ Fill = Annotated[
     Path | None,
     typer.Option(
         metavar="CSV",
-        help="A Canvas gradebook or Moodle worksheet. From now on, a copy is kept filled in.",
+        help="Your platform's gradebook or worksheet. From now on, a copy is kept filled in.",
     ),
 ]
 Column = Annotated[
@@ -49,7 +49,7 @@ def require_sheet(fill: Path | None, column: str | None, out: Path) -> None:
     if column and not fill:
         raise CourseError(f"--column {column} names a column of --fill. Add --fill CSV.")
     if fill and not fill.is_file():
-        raise CourseError(f"There is no file {fill}. Give --fill the CSV from Canvas or Moodle.")
+        raise CourseError(f"There is no file {fill}. Give --fill the CSV from your platform.")
     if fill and Workspace(out.resolve()).exports(fill.resolve()):
         raise CourseError(
             f"Grading writes to {fill}. Move it elsewhere, and give --fill that path."

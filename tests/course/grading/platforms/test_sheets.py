@@ -32,6 +32,16 @@ Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can b
 twice"
 "Participant 8","Zoë Müller",zoe@example.org,Submitted,{},100.00,Yes,-,-,
 """
+# What goes back to Canvas: who each student is, and the one assignment.
+UPLOAD = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Lesson 2 (71)
+,,,,,Manual Posting
+    Points Possible,,,,,10.00
+"Doe, Jane",101,007,jdoe,A,{}
+"Doe, Jane",102,008,jdoe2,A,{}
+"Müller, Zoë",103,009,zoe,A,{}
+"Student, Test",999,,f00,A,
+"""
 BLANK = CANVAS.format("", "", "")
 
 
@@ -163,7 +173,7 @@ def test_a_guessed_encoding_is_said(sheet, filled, name, encoding, shown):
     assert f'read as windows-1252, which gives "{shown}"' in doubt
     content, notes = filled(text.encode(encoding), [record("zoe")])
     assert doubt in notes
-    assert content.decode(encoding) == CANVAS.format("", "", "7.5").replace('"Müller, Zoë"', name)
+    assert content.decode(encoding) == UPLOAD.format("", "", "7.5").replace('"Müller, Zoë"', name)
     assert read_roster(sheet(text)).doubts([]) == []
 
 
@@ -184,10 +194,10 @@ def test_cells_agree_with_the_csv_module(sheet):
 
 
 @every_save
-def test_canvas_changes_in_its_grades_only(filled, save):
+def test_canvas_gets_back_only_who_is_who_and_this_assignment(filled, save):
     records = [record(canvas(102)), record(canvas(103, "mllerzo"), 0)]
     content, notes = filled(resaved(BLANK, **save), records)
-    assert content == resaved(CANVAS.format("", "7.5", "0"), **save)
+    assert content == resaved(UPLOAD.format("", "7.5", "0"), **save)
     assert 'Filled in 2 grades under "Lesson 2 (71)"' in notes
     assert "no submission matched: Doe, Jane (101)." in notes
 
@@ -215,7 +225,7 @@ def test_every_other_value_is_kept(filled, quoting, comment):
 @pytest.mark.parametrize(
     ("blank", "full"),
     [
-        [CANVAS.replace("10.00", "1.00E+02").format("", "", grade) for grade in ("", "75")],
+        [text.replace("10.00", "1.00E+02") for text in (BLANK, UPLOAD.format("", "", "75"))],
         [MOODLE.format("", grade) for grade in ("", "75")],
     ],
 )
@@ -261,7 +271,7 @@ def test_marks_already_there_and_failures_are_left(filled, there):
     text = CANVAS.format(there, "7.50", "")
     records = [record(canvas(101)), record(canvas(102)), record(canvas(103), status="failed")]
     content, notes = filled(text, records)
-    assert content.decode() == text
+    assert content.decode() == UPLOAD.format(there, "7.50", "")
     assert f"(101) already has {there}, which is kept" in notes
     assert "(102)" not in notes
     assert "(103) could not be graded" in notes
@@ -273,7 +283,7 @@ def test_notes_say_who_needs_a_look(filled):
         *map(record, ["Jane Doe", "visitor", "jdoe", "007"]),
     ]
     content, notes = filled(BLANK, records)
-    assert content.decode() == CANVAS.format("", "", "7.5")
+    assert content.decode() == UPLOAD.format("", "", "7.5")
     assert "2 unmarked written answers (zoe)" in notes
     assert "zoe is marked for review" in notes
     assert "Jane Doe could be row 4 or 5. Enter 7.5/10 by hand" in notes
@@ -286,8 +296,9 @@ def test_notes_say_who_needs_a_look(filled):
     [("HW02", None), ("Reflection", None), ("Gears", "gears"), ("Gears", "71")],
 )
 def test_the_canvas_column_is_found(filled, title, column):
-    content, _ = filled(BLANK.replace("Lesson 2", title), [record("zoe")], column)
-    assert content.decode() == CANVAS.format("", "", "7.5").replace("Lesson 2", title)
+    text = BLANK.replace("Lesson 2", title).replace("Lesson 12", "HW12")
+    content, _ = filled(text, [record("zoe")], column)
+    assert content.decode() == UPLOAD.format("", "", "7.5").replace("Lesson 2", title)
 
 
 @pytest.mark.parametrize(("old", "new"), [("Lesson 2", "Gears"), ("Quiz 2", "Lab 2")])

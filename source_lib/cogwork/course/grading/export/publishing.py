@@ -19,7 +19,7 @@ def publish(
         progress.add_task("Exporting", total=None)
         try:
             if fill:
-                keep_sheet(book, lessons[0], fill, column)
+                keep_sheet(space, book, lessons[0], fill, column)
         except CourseError as error:
             exports.export(space, book, lessons)
             raise CourseError(

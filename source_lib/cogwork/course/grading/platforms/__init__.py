@@ -1,1 +1,1 @@
-"""Rosters and grade sheets, as Canvas, Moodle and spreadsheets write them."""
+"""One file for each platform, behind `interface.Platform`, and the sheets that they write."""

@@ -1,177 +1,156 @@
-"""Grades written into a copy of the instructor's own Canvas gradebook or Moodle worksheet."""
+"""Grades written into a copy of the instructor's own sheet, from any platform."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cogwork.course.errors import CourseError
 from cogwork.course.grading.export.table import write_keeping_edits
-from cogwork.course.grading.model import Record
+from cogwork.course.grading.model import Person, Record
+from cogwork.course.grading.platforms.interface import (
+    GradeColumn,
+    Listing,
+    platform_listing,
+    platforms,
+)
 from cogwork.course.grading.platforms.matching import StudentRow, candidates, folded, label
-from cogwork.course.grading.platforms.roster import Listing, platform_listing
-from cogwork.course.grading.platforms.sheets import Sheet, number
+from cogwork.course.grading.platforms.sheets import Line, Sheet, number
+from cogwork.course.grading.platforms.written import add_written, read_written
 from cogwork.course.terminal import counted
-
-_ASSIGNMENT = re.compile(r"(?P<title>.*?) ?\((?P<id>\d+)\)")
-_NOT_A_LESSON = re.compile(r"\b(quiz|exam|midterm|test|survey|discussion|project|attendance)")
-_NO_GRADE = ("", "-")
 
 
 @dataclass(frozen=True)
-class _Column:
-    """Where grades go, and what they are out of, as written; "" if the sheet does not say."""
+class Filled:
+    """A sheet to upload. `written` has the grades that were put in it, by `row_key`."""
 
-    index: int
-    maximum: str
+    content: bytes
+    written: dict[str, float]
+    notes: list[str]
 
 
 def fill_in(
-    table: Sheet, records: Iterable[Record], target: Path, column: str | None = None
+    table: Sheet,
+    records: Iterable[Record],
+    target: Path,
+    column: str | None = None,
+    written: Path | None = None,
 ) -> list[str]:
-    """Write the filled-in sheet to `target`, and return notes on it."""
-    content, notes = filled(table, records, column)
-    if kept := write_keeping_edits(target, content):
-        notes.append(f"{target.name} had been edited, and is kept as {kept.name}.")
-    return notes
+    """Write the filled-in sheet to `target`, list its grades in `written`, and return notes."""
+    done = filled(table, records, column, read_written(written) if written else {})
+    if written:
+        add_written(written, done.written)
+    if kept := write_keeping_edits(target, done.content):
+        done.notes.append(f"{target.name} had been edited, and is kept as {kept.name}.")
+    return done.notes
+
+
+def require_fillable(table: Sheet, records: Sequence[Record], column: str | None) -> None:
+    """Refuse a sheet that is not for this work. It may be the first to name a group's members."""
+    listing, place = grade_column(table, records, column)
+    _maximum(table, place)
+    if not any(_is_group(listing, [record.person for record in records]).values()):
+        filled(table, records, column)
 
 
 def filled(
-    table: Sheet, records: Iterable[Record], column: str | None = None
-) -> tuple[bytes, list[str]]:
-    """The sheet with one lesson's grades in it, and notes on the result.
+    table: Sheet,
+    records: Iterable[Record],
+    column: str | None = None,
+    earlier: Mapping[str, Collection[float]] | None = None,
+) -> Filled:
+    """The sheet with one lesson's grades in it.
 
-    Nothing but empty grade cells changes. Moodle's import needs "Last modified (grade)" as it was
-    downloaded, to spot grades changed since, and it would take any changed feedback as new.
+    `earlier` has the grades that earlier exports wrote, by `row_key`. One of those is replaced.
+    Any other grade in the sheet is the instructor's own, and is kept.
     """
     records = list(records)
-    lessons = sorted({record.lesson for record in records})
-    if len(lessons) != 1:
-        raise CourseError(f"{table.path} is for one lesson at a time, not {len(lessons)}.")
-    listing = platform_listing(table)
-    if not listing:
-        raise CourseError(
-            f"{table.path} is neither a Canvas gradebook (Grades, Export) nor a Moodle grading "
-            "worksheet (Download grading worksheet). Give one of those, with its own headings."
-        )
-    if listing.platform == "canvas":
-        place = _canvas_column(table, listing, lessons[0], column)
-    else:
-        place = _moodle_column(table, listing, column)
-    heading, maximum = listing.header.at(place.index), _maximum(table, place)
-    rows, notes = _placed(listing, records)
+    listing, place = grade_column(table, records, column)
+    platform, maximum = listing.platform, _maximum(table, place)
+    rows, notes = placed(listing, records)
+    closing = [*table.encoding_notes(), *platform.sheet_notes(table, listing)]
     if not rows:
         raise CourseError(
             f"No submission matches a row of {table.path}. Download it from the same course and "
-            f"assignment as the submissions. " + " ".join([notes[0], *table.encoding_notes()])
+            f"assignment as the submissions. " + " ".join([notes[0], *closing])
         )
 
-    mark, changes = _decimal_mark(table, listing, place), {}
+    mark, changes, written, is_regraded = _decimal_mark(table, listing, place), {}, {}, False
     for record, listed in rows:
         who, there = label(record.person), listed.line.at(place.index)
         if record.score is None:
             notes.append(f"{who} could not be graded, so the cell is as it was.")
             continue
-        grade = round(record.score * (maximum / record.max_score if maximum else 1), 2)
+        scale = maximum / record.max_score if maximum and record.max_score else 1
+        grade = round(record.score * scale, 2)
+        if platform.skips_extra_credit and 0 < maximum < grade:
+            notes.append(
+                f"{who} has {grade:g}, which is capped at {maximum:g}: {platform.name.title()} "
+                "skips a grade above the maximum."
+            )
+            grade = maximum
         text = f"{grade:.2f}".rstrip("0").rstrip(".").replace(".", mark)
-        if there in _NO_GRADE:
-            changes[listed.line] = text
+        ours = (earlier or {}).get(row_key(listed), ())
+        is_empty = platform.no_grade.fullmatch(there)
+        if is_empty or (number(there) in ours and number(there) != grade):
+            changes[listed.line], written[row_key(listed)] = text, grade
+            is_regraded |= any(old not in (grade, number(there)) for old in ours)
+            if not is_empty:
+                notes.append(f"{who} had {there} from an earlier export, and now gets {text}.")
         elif number(there) != grade:
             notes.append(f"{who} already has {there}, which is kept. Clear the cell to get {text}.")
         if record.status == "review":
             notes.append(f"{who} is marked for review: look before you upload.")
 
-    return table.with_column(place.index, changes), [
-        f'Filled in {counted(len(changes), "grade")} under "{heading}".',
+    content = table.rewritten(_cells(table, listing, place, changes), platform.quotes_every_cell)
+    notes = [
+        f'Filled in {counted(len(changes), "grade")} under "{listing.header.at(place.index)}".',
         *_scale_notes(records[0].max_score, maximum),
         *_waiting_notes(records),
         *notes,
         *_absence_notes(listing, rows),
-        *table.encoding_notes(),
-        *_upload_notes(table, listing),
+        *([platform.regrade_advice] if is_regraded and platform.regrade_advice else []),
+        *closing,
     ]
+    return Filled(content, written, notes)
 
 
-def _canvas_column(table: Sheet, listing: Listing, lesson: str, column: str | None) -> _Column:
-    headings = listing.header.texts
-    found = {i: match for i, text in enumerate(headings) if (match := _ASSIGNMENT.fullmatch(text))}
-    if column is None:
-        columns = _lesson_columns if re.match(r"\d\d_", lesson) else _set_columns
-        fits = columns({i: folded(match["title"]) for i, match in found.items()}, lesson)
-    else:
-        wanted = " ".join(folded(column).split())
-        fits = [
-            i for i, m in found.items() if wanted in (folded(m[0]), folded(m["title"]), m["id"])
-        ]
-    if len(fits) != 1:
-        choices = ", ".join(f'"{headings[i]}"' for i in fits or found)
+def grade_column(
+    table: Sheet, records: Iterable[Record], column: str | None
+) -> tuple[Listing, GradeColumn]:
+    lessons = sorted({record.lesson for record in records})
+    if len(lessons) != 1:
+        raise CourseError(f"{table.path} is for one lesson at a time, not {len(lessons)}.")
+    if not (listing := platform_listing(table)):
+        sheets = " nor ".join(one.sheet for one in reversed(platforms()) if one.sheet)
         raise CourseError(
-            f'{table.path} has {len(fits) or "no"} columns that fit "{column or lesson}". '
-            + (
-                f"Name one with --column: {choices}."
-                if choices
-                else "Add the assignment in Canvas."
-            )
+            f"{table.path} is neither {sheets}. Give one of those, with its own headings."
         )
-    points = (line for line in table.lines if "points possible" in map(folded, line.texts))
-    return _Column(fits[0], next((line.at(fits[0]) for line in points), ""))
+    return listing, listing.platform.column(table, listing, lessons[0], column)
 
 
-def _set_columns(titles: dict[int, str], name: str) -> list[int]:
-    """The titles that are a problem set's name, or else those that hold it.
-
-    >>> _set_columns({0: "hw 1", 1: "hw 10"}, "hw1"), _set_columns({0: "midterm exam"}, "Midterm")
-    ([0], [0])
-    """
-    wanted = f" {_words(name)} "
-    holding = [i for i, title in titles.items() if wanted in f" {_words(title)} "]
-    return [i for i in holding if _words(titles[i]) == _words(name)] or holding
+def row_key(listed: StudentRow) -> str:
+    """Names a row in every download of one assignment's sheet."""
+    return f"{listed.person.platform} {listed.person.platform_id or listed.person.student}"
 
 
-def _words(text: str) -> str:
-    return " ".join(word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", folded(text)))
+def _cells(
+    table: Sheet, listing: Listing, place: GradeColumn, changes: Mapping[Line, str]
+) -> dict[Line, list[str]]:
+    """The new cells of each line that gets a grade or loses columns."""
+    kept = None if place.others is None else sorted({*place.others, place.index})
+    lines = [line for line in table.lines if line.number >= listing.header.number]
+    cells = {line: list(line.cells) for line in (lines if kept else changes)}
+    for line, grade in changes.items():
+        cells[line] += [""] * (place.index + 1 - len(line.cells))
+        cells[line][place.index] = grade
+    if not kept:
+        return cells
+    return {line: [row[i] if i < len(row) else "" for i in kept] for line, row in cells.items()}
 
 
-def _lesson_columns(titles: dict[int, str], lesson: str) -> list[int]:
-    digits, _, words = lesson.partition("_")
-    named = re.compile(r"\b" + r".*\b".join(map(re.escape, folded(words).split("_"))))
-    numbered = re.compile(rf"(?<![\d./])0*{re.escape(digits.lstrip('0') or '0')}(?![./]?\d)")
-    titles = {i: title for i, title in titles.items() if not _NOT_A_LESSON.search(title)}
-    by_number = {i for i, title in titles.items() if numbered.search(title)}
-    by_title = {i for i, title in titles.items() if words and named.search(title)}
-    return sorted(by_title & by_number or by_title | by_number)
-
-
-def _moodle_column(table: Sheet, listing: Listing, column: str | None) -> _Column:
-    """By its English heading, or else as the column before the maximum, which never varies."""
-    headings = [folded(text) for text in listing.header.texts]
-
-    def values(index: int) -> set[str]:
-        return {listed.line.at(index) for listed in listing.students}
-
-    def is_maximum(index: int) -> bool:
-        return len(values(index)) == 1 and number(values(index).pop()) is not None
-
-    def holds_grades(index: int) -> bool:
-        return all(text in _NO_GRADE or number(text) is not None for text in values(index))
-
-    if column is not None or "grade" in headings:
-        fits = [i for i, text in enumerate(headings) if text == folded(column or "grade")]
-    else:
-        fits = [i for i in range(2, len(headings)) if holds_grades(i) and is_maximum(i + 1)]
-        # If everyone has the same grade, that column looks like a maximum too.
-        fits = [i for i in fits if i + 1 not in fits]
-    if len(fits) != 1:
-        choices = ", ".join(f'"{text}"' for text in listing.header.texts)
-        raise CourseError(f"{table.path}: name the column of grades with --column: {choices}.")
-    index = headings.index("maximum grade") if "maximum grade" in headings else fits[0] + 1
-    if len(values(index)) != 1:
-        raise CourseError(f"{table.path} has no single maximum grade. Download it again.")
-    return _Column(fits[0], values(index).pop())
-
-
-def _maximum(table: Sheet, place: _Column) -> float:
+def _maximum(table: Sheet, place: GradeColumn) -> float:
     maximum = number(place.maximum or "0")
     if maximum is None or maximum < 0:
         raise CourseError(
@@ -181,14 +160,14 @@ def _maximum(table: Sheet, place: _Column) -> float:
     return maximum
 
 
-def _decimal_mark(table: Sheet, listing: Listing, place: _Column) -> str:
+def _decimal_mark(table: Sheet, listing: Listing, place: GradeColumn) -> str:
     texts = [place.maximum, *(text for listed in listing.students for text in listed.line.texts)]
     marks = (match[1] for text in texts if (match := re.fullmatch(r"\d+([.,])\d\d?", text)))
     # Spreadsheets separate by semicolons where the comma is the decimal mark.
     return next(marks, "," if table.delimiter == ";" else ".")
 
 
-def _placed(
+def placed(
     listing: Listing, records: Sequence[Record]
 ) -> tuple[list[tuple[Record, StudentRow]], list[str]]:
     """Each record with the one row that is surely its own, and notes on the others."""
@@ -197,14 +176,17 @@ def _placed(
         by_id[listed.person.platform_id].append(listed)
     people = [record.person for record in records]
     # Work downloaded from the sheet's own platform is matched by its id alone.
-    fits = {p: by_id[p.platform_id] for p in people if p.platform == listing.platform}
+    own = listing.platform.name
+    fits = {p: by_id[p.platform_id] for p in people if p.platform == own and p.platform_id}
+    # A group's id may be anyone's by chance.
+    fits |= {p: [] for p, is_group in _is_group(listing, people).items() if is_group}
     fits |= candidates(listing.students, [person for person in people if person not in fits])
     claims = Counter(rows[0] for rows in fits.values() if len(rows) == 1)
-    placed, notes = [], []
+    found, notes = [], []
     for record in records:
         rows = fits[record.person]
         if len(rows) == 1 and claims[rows[0]] == 1:
-            placed.append((record, rows[0]))
+            found.append((record, rows[0]))
             continue
         if len(rows) == 1:
             why = f"fits row {rows[0].line.number}, as another submission does"
@@ -218,7 +200,18 @@ def _placed(
             "" if record.score is None else f" Enter {record.score:g}/{record.max_score:g} by hand."
         )
         notes.append(f"{label(record.person)} {why}.{score}")
-    return placed, notes
+    return found, notes
+
+
+def _is_group(listing: Listing, people: Iterable[Person]) -> dict[Person, bool]:
+    """Whether each has the name of a group in the sheet, as a file's name would spell it."""
+
+    def letters(name: str) -> str:
+        return re.sub(r"[\W_]", "", folded(name))
+
+    groups = {letters(listed.group) for listed in listing.students}
+    groups -= {"", *(letters(listed.person.name) for listed in listing.students)}
+    return {person: letters(person.name) in groups for person in people}
 
 
 def _scale_notes(max_score: float, maximum: float) -> list[str]:
@@ -234,31 +227,15 @@ def _waiting_notes(records: Sequence[Record]) -> list[str]:
     if not waiting:
         return []
     answers = counted(sum(record.unmarked for record in waiting), "unmarked written answer")
-    names = _some([label(record.person) for record in waiting])
+    names = some([label(record.person) for record in waiting])
     return [f"These grades give nothing for {answers} ({names}). Run `cogwork mark` first."]
 
 
 def _absence_notes(listing: Listing, rows: list[tuple[Record, StudentRow]]) -> list[str]:
     present = {listed for _, listed in rows}
     absent = [label(listed.person) for listed in listing.students if listed not in present]
-    return [f"Left as they were, with no submission matched: {_some(absent)}."] if absent else []
+    return [f"Left as they were, with no submission matched: {some(absent)}."] if absent else []
 
 
-def _upload_notes(table: Sheet, listing: Listing) -> list[str]:
-    if listing.platform != "moodle":
-        return []
-    notes, headings = [], [folded(text) for text in listing.header.texts]
-    if {"identifier", "grade"} <= {*headings} and "last modified (grade)" not in headings:
-        notes.append(
-            'Moodle refuses a worksheet with no "Last modified (grade)": download it again.'
-        )
-    if (table.encoding, table.delimiter) != ("utf-8", ","):
-        notes.append(
-            f"Moodle expects UTF-8 and commas unless told otherwise, and this worksheet has "
-            f"{table.encoding} and {table.delimiter!r}."
-        )
-    return notes
-
-
-def _some(names: list[str], most: int = 10) -> str:
+def some(names: list[str], most: int = 10) -> str:
     return "; ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")

@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,17 +52,28 @@ class Sheet:
     rows: tuple[str, ...]
     lines: tuple[Line, ...]
 
-    def with_column(self, column: int, values: Mapping[Line, str]) -> bytes:
-        """The file, with a new value in that column of each of those lines."""
+    def rewritten(self, cells: Mapping[Line, Sequence[str]], quote_all: bool = False) -> bytes:
+        """The file, with new cells in each of those lines."""
         rows = list(self.rows)
-        for line, value in values.items():
-            cells = line.cells + [""] * (column + 1 - len(line.cells))
-            cells[column] = value
+        for line, values in cells.items():
             old, new = rows[line.number - 1], io.StringIO()
-            csv.writer(new, delimiter=self.delimiter).writerow(cells)
+            csv.writer(
+                new,
+                delimiter=self.delimiter,
+                quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL,
+            ).writerow(values)
             line_end = old[len(old.rstrip("\r\n")) :]
             rows[line.number - 1] = new.getvalue().removesuffix("\r\n") + line_end
         return self.preamble + "".join(rows).encode(self.encoding)
+
+    def refuse_misfits(self, header: Line, below: Sequence[Line]) -> None:
+        for line in below:
+            if any(line.texts[len(header.cells) :]):
+                raise CourseError(
+                    f"{self.path}, row {line.number}, has {len(line.cells)} cells under "
+                    f"{len(header.cells)} headings. Put quotes round text that has "
+                    f"{self.delimiter!r}."
+                )
 
     def encoding_notes(self) -> list[str]:
         """A warning, with examples to judge by, if the encoding is a guess."""
