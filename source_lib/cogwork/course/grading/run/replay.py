@@ -1,12 +1,14 @@
 """One notebook's worker, which is replaced and brought up to date whenever a cell kills it."""
 
+import time
+
 from cogwork.checks.keys import Data
 from cogwork.course.grading.run.runner import Runner
 from cogwork.course.grading.run.session import Fault, Session
 
 
 class OutOfTime(Exception):
-    """The notebook has used all its time."""
+    """The notebook has used all its time. The message says so."""
 
 
 class Replay:
@@ -52,12 +54,14 @@ class Replay:
     def _send(self, session: Session, request: Data) -> Data:
         self._require_time()
         try:
-            return session.ask(request, self._limits.cell_seconds)
+            return session.ask(request, self._limits.cell_seconds, self._runner.deadline)
         except Fault:
             self.close()
             raise
 
     def _require_time(self) -> None:
         current = self._session.seconds if self._session else 0
-        if self._spent + current > self._limits.total_seconds:
-            raise OutOfTime
+        if self._spent + current > (most := self._limits.total_seconds):
+            raise OutOfTime(f"The notebook was stopped after {most:g} s in all.")
+        if time.monotonic() > self._runner.deadline:
+            raise OutOfTime("The notebook was stopped when the time for grading ran out.")

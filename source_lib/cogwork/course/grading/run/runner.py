@@ -1,5 +1,6 @@
 """Start and stop the workers in which notebooks run."""
 
+import math
 import threading
 from collections.abc import Iterable
 from concurrent.futures import CancelledError
@@ -21,12 +22,19 @@ class Runner:
     """Gives each notebook a fresh process. Several threads may share one.
 
     `unconfined` is "" if there is a sandbox, and otherwise says why not. The sandbox hides the
-    home folder, and the paths in `hidden`.
+    home folder, and the paths in `hidden`. `deadline` is the `time.monotonic()` at which every
+    notebook is stopped, with the points that it has by then.
     """
 
-    def __init__(self, limits: Limits | None = None, hidden: Iterable[Path] = ()) -> None:
-        self.limits = limits or Limits()
-        self._sandbox = Sandbox(self.limits, hidden)
+    def __init__(
+        self,
+        limits: Limits | None = None,
+        hidden: Iterable[Path] = (),
+        sandbox: type[Sandbox] = Sandbox,
+        deadline: float = math.inf,
+    ) -> None:
+        self.limits, self.deadline = limits or Limits(), deadline
+        self._sandbox = sandbox(self.limits, hidden)
         self.unconfined = self._sandbox.unconfined
         self.stopped, self._is_warming = False, True
         self._lock = threading.Lock()

@@ -46,7 +46,7 @@ class _Running:
     """One notebook's run, from its first cell to its last."""
 
     def __init__(self, runner: Runner, lesson: Lesson, rebuilt: Rebuilt) -> None:
-        self.limits, self.saved = runner.limits, rebuilt.saved
+        self.saved = rebuilt.saved
         self.worker = Replay(runner, _setting(lesson, rebuilt))
         # Shallow copies: only the outputs and counts are written to.
         self.notebook = NotebookNode(rebuilt.notebook)
@@ -77,8 +77,8 @@ class _Running:
                     self._check(checks[cell.id])
                 else:
                     self._run_cell(cell)
-        except OutOfTime:
-            doubts.append(f"The notebook was stopped after {self.limits.total_seconds:g} s in all.")
+        except OutOfTime as stop:
+            doubts.append(str(stop))
         finally:
             self.worker.close()
         if missed := [exercise for exercise in self.tasks if exercise not in self.verdicts]:

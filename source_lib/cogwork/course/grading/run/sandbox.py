@@ -8,7 +8,7 @@ import site
 import subprocess
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,9 +19,9 @@ from cogwork.course.grading.run import obstacles
 from cogwork.course.grading.run.keeper import MARK
 
 _PACKAGE = Path(cogwork.__file__).parent
-_PYTHON = [sys.executable, "-P", "-s"]
+PYTHON = [sys.executable, "-P", "-s"]
 _WORKER = [
-    *_PYTHON,
+    *PYTHON,
     "-c",
     "import gc; gc.disable(); from cogwork.course.grading.run.worker import main; main()",
 ]
@@ -40,8 +40,10 @@ class Sandbox:
     """Shows a worker the system's programs and this Python, read-only, and nothing else.
 
     A `hidden` path is masked even if it lies among those. `unconfined` says why there is no
-    sandbox, if there is none.
+    sandbox, if there is none. A worker's use of its limits is looked at every `look_seconds`.
     """
+
+    look_seconds = 0.3
 
     def __init__(self, limits: Limits, hidden: Iterable[Path]) -> None:
         self._limits, self._sites = limits, _sites()
@@ -52,15 +54,19 @@ class Sandbox:
             self._hidden.append(Path.home())
         self._bwrap: list[str] = []
         self._write_bytecode()
-        self.unconfined = self._try_bubblewrap()
+        self.unconfined = self._try_confining()
+
+    @property
+    def needs_scratch(self) -> bool:
+        return bool(self.unconfined)
 
     def start(self, scratch: Path | None) -> subprocess.Popen[bytes]:
-        """A new worker. It needs an empty `scratch` folder only if it is unconfined."""
+        """A new worker. `scratch` is an empty folder, if the sandbox `needs_scratch`."""
         if scratch is None:
             command, home = self._confine(_WORKER), _SCRATCH
         else:
-            keeper = [*_PYTHON, "-m", "cogwork.course.grading.run.keeper", str(os.getpid())]
-            command, home = [*keeper, *_WORKER], str(scratch)
+            keeper = [*PYTHON, "-m", "cogwork.course.grading.run.keeper", str(os.getpid())]
+            command, home = [*keeper, *self._confine_kept(_WORKER)], str(scratch)
         pipe = subprocess.PIPE
         return subprocess.Popen(
             command,
@@ -73,7 +79,14 @@ class Sandbox:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
-    def _try_bubblewrap(self) -> str:
+    def as_worker(self) -> AbstractContextManager[None]:
+        """A block in which the grader may measure a worker's memory."""
+        return nullcontext()
+
+    def _confine_kept(self, command: list[str]) -> list[str]:
+        return command
+
+    def _try_confining(self) -> str:
         if sys.platform != "linux":
             return obstacles.NOT_LINUX
         beside = shutil.which("bwrap", path=Path(sys.executable).parent)
@@ -148,7 +161,7 @@ class Sandbox:
                 "psutil, scipy.integrate, sympy.physics.mechanics, sympy.physics.units"
             )
             environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-            subprocess.run([*_PYTHON, "-c", imports], env=environment, capture_output=True)
+            subprocess.run([*PYTHON, "-c", imports], env=environment, capture_output=True)
 
 
 def _sites() -> list[Path]:

@@ -1,6 +1,7 @@
 """The grader's end of one worker: asks, waits, watches the limits, and leaves nothing behind."""
 
 import json
+import math
 import os
 import queue
 import re
@@ -23,7 +24,6 @@ from cogwork.course.grading.run.sandbox import Sandbox
 from cogwork.course.terminal import CONTROL
 
 _UNPRINTABLE = re.compile(rf"\x1b\[[\d;]*m|{CONTROL.pattern}|[\ud800-\udfff]")
-_LOOK_SECONDS = 0.3
 # A look at the limits costs more than most cells do, and none can be passed in less time than this.
 _BRIEF_SECONDS = 0.01
 _KILLED = (-9, 128 + 9)
@@ -49,8 +49,8 @@ class Session:
     """One worker. `seconds` is the time that it has spent computing or asleep."""
 
     def __init__(self, sandbox: Sandbox, limits: Limits) -> None:
-        self._limits = limits
-        self._scratch = Path(tempfile.mkdtemp(prefix="cogwork-")) if sandbox.unconfined else None
+        self._sandbox, self._limits = sandbox, limits
+        self._scratch = Path(tempfile.mkdtemp(prefix="cogwork-")) if sandbox.needs_scratch else None
         try:
             self._process = sandbox.start(self._scratch)
         except OSError:
@@ -71,15 +71,18 @@ class Session:
             thread.daemon = True
             thread.start()
 
-    def ask(self, request: Data, seconds: float) -> Data:
-        """The reply, or a Fault. The limits are checked while waiting, and after."""
+    def ask(self, request: Data, seconds: float, until: float = math.inf) -> Data:
+        """The reply, or a Fault. The limits are checked while waiting, and after.
+
+        `until` is the `time.monotonic()` past which nothing is waited for.
+        """
         request_id, self._printed = secrets.token_hex(8), 0
         self._requests.put(json.dumps({"id": request_id, **request}).encode() + b"\n")
         deadline, waited, sent = self.seconds + seconds, 0.0, time.monotonic()
         while True:
             began = time.monotonic()
             with suppress(queue.Empty):
-                line = self._replies.get(timeout=_LOOK_SECONDS)
+                line = self._replies.get(timeout=self._sandbox.look_seconds)
                 break
             passed = min(time.monotonic() - began, 1)  # More, and the machine was asleep.
             waited += passed
@@ -90,6 +93,8 @@ class Session:
                 raise Fault("time limit", f"ran for over {seconds:g} s. Does a loop never end?")
             if waited > seconds * self._limits.patience:
                 raise Fault("time limit", "did not end in time on a busy machine.")
+            if time.monotonic() > until:
+                raise Fault("time limit", "was still running when the time for grading ran out.")
         reply = self._read(line, request_id)
         if time.monotonic() - sent > _BRIEF_SECONDS:
             self._look(0)
@@ -181,8 +186,11 @@ class Session:
                 busy |= os.name != "nt" and process.status() in _BUSY
                 memory.append(process.memory_info().rss)
         self.seconds += computed if busy else max(computed, passed)
-        if sum(memory) > limits.memory_mb * MIB and _unshared(family) > limits.memory_mb * MIB:
-            raise self._excess("memory")
+        if sum(memory) > limits.memory_mb * MIB:
+            with self._sandbox.as_worker():
+                unshared = _unshared(family)
+            if unshared > limits.memory_mb * MIB:
+                raise self._excess("memory")
         if self._printed > limits.output_mb * MIB:
             raise self._excess("output")
         if self._scratch and _size(self._scratch) > limits.scratch_mb * MIB:
