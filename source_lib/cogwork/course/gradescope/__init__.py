@@ -1,0 +1,1 @@
+"""Gradescope: `packing` writes the autograder zip, and `autograder` is what runs there."""
