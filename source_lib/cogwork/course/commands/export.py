@@ -22,7 +22,10 @@ def export(
         ),
     ] = None,
 ) -> None:
-    """Rewrite grades.csv, the pages and the filled-in sheets from the gradebook. Runs nothing."""
+    """Rewrite grades.csv, term.csv, the pages and the sheets from the gradebook. Runs nothing.
+
+    Deadlines, late penalties, extensions and weights are set in term.toml, in the grading folder.
+    """
     require_sheet(fill, column, out)
     with hold(out) as space:
         with quick_imports():

@@ -1,16 +1,25 @@
-"""Write grades.csv, the pages and the platforms' sheets from the gradebook."""
+"""Write grades.csv, term.csv, the pages and the platforms' sheets from the gradebook."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from cogwork.course.grading.export.pages import write_pages
 from cogwork.course.grading.export.returning import with_sheet_facts, write_returns
-from cogwork.course.grading.export.table import write_table
+from cogwork.course.grading.export.table import write_table, write_totals
+from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Record
 from cogwork.course.grading.people.groups import records_by_member
+from cogwork.course.grading.people.register import enrolled
 from cogwork.course.grading.record.gradebook import Book
 from cogwork.course.grading.record.workspace import Workspace
+from cogwork.course.grading.term.applying import ruled_lesson, ruled_records, untimed
+from cogwork.course.grading.term.file import load_rules, misplaced, taking_effect
+from cogwork.course.grading.term.rules import Rules
+from cogwork.course.grading.term.totals import Total, about_totals, totals
 
 
 @dataclass(frozen=True)
@@ -20,21 +29,38 @@ class Exported:
     records: dict[str, list[Record]] = field(default_factory=dict)
     sheets: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    totals: list[Total] = field(default_factory=list)
 
 
 def export(space: Workspace, book: Book, lessons: Collection[str]) -> Exported:
-    """Rewrite the pages and sheets of those lessons, and grades.csv for all."""
-    done, everyone = Exported(), []
-    for name in book.lesson_names():
-        lesson = book.lesson(name)
-        everyone += (records := with_sheet_facts(book, lesson, records_by_member(book, lesson)))
-        if name in lessons:
-            done.records[name] = records
-            done.notes.extend(write_pages(space, book, lesson, records))
-    if kept := write_table(space.root, everyone):
-        done.notes.append(f"grades.csv had been edited. That version is now {kept.name}.")
-    for name, records in done.records.items():
-        written, notes = write_returns(space, book, book.lesson(name), records)
-        done.sheets.extend(written)
-        done.notes.extend(notes)
+    """Rewrite the pages and sheets of those lessons, and grades.csv and term.csv for all.
+
+    If the term's rules have changed, every lesson is rewritten. If they have a slip, nothing is.
+    """
+    graded, people = {name: book.lesson(name) for name in book.lesson_names()}, enrolled(book)
+    rules = load_rules(space.root, graded, people)
+    records = {name: _records(book, lesson, rules) for name, lesson in graded.items()}
+    done = Exported(totals=totals(rules, records, people, datetime.now(UTC)))
+    with taking_effect(space.root, rules) as are_new:
+        done.records.update({n: each for n, each in records.items() if are_new or n in lessons})
+        ruled = {name: ruled_lesson(rules, graded[name]) for name in done.records}
+        for name, lesson in ruled.items():
+            done.notes.extend(write_pages(space, book, lesson, records[name]))
+            done.notes.extend(untimed(rules, name, records[name]))
+        for table, kept in (
+            ("grades.csv", write_table(space.root, chain(*records.values()))),
+            ("term.csv", write_totals(space.root, done.totals, list(graded))),
+        ):
+            if kept:
+                done.notes.append(f"{table} had been edited. That version is now {kept.name}.")
+        for name, lesson in ruled.items():
+            written, notes = write_returns(space, book, lesson, records[name])
+            done.sheets.extend(written)
+            done.notes.extend(notes)
+    done.notes.extend([*about_totals(rules, graded), *misplaced(space.root)])
     return done
+
+
+def _records(book: Book, lesson: Lesson, rules: Rules) -> list[Record]:
+    records = with_sheet_facts(book, lesson, records_by_member(book, lesson))
+    return ruled_records(rules, lesson, records, partial(book.result, lesson.name))

@@ -10,6 +10,7 @@ from cogwork.course.grading.export.exports import Exported
 from cogwork.course.grading.model import Person, Record, Standing
 from cogwork.course.grading.platforms.roster import Roster
 from cogwork.course.grading.record.workspace import Workspace
+from cogwork.course.grading.term.file import RULES_FILE
 from cogwork.course.terminal import counted, progress_bar, say, short
 
 _NEEDS_A_LOOK: dict[Standing, str] = {"failed": "red", "review": "yellow"}
@@ -69,7 +70,10 @@ def _tell_people(heading: str, people: Sequence[Person]) -> None:
 def tell_files(space: Workspace, exported: Exported) -> None:
     for note in exported.notes:
         say(note, "yellow")
+    if unknown := sum(total.percent is None for total in exported.totals):
+        say(f"No total yet for {counted(unknown, 'student')}: term.csv says why.", "yellow")
     files: list[tuple[str, Path]] = [("Grades", space.root / "grades.csv")]
+    files += [("Totals", space.root / "term.csv"), ("Rules", space.root / RULES_FILE)]
     files += [("Feedback", space.root / "feedback")]
     files += [("Report", space.report(lesson)) for lesson in exported.records]
     files += [("To upload", sheet) for sheet in exported.sheets]
