@@ -44,7 +44,7 @@ def with_sheet_facts(book: Book, lesson: Lesson, records: list[Record]) -> list[
     told = {
         record.person: platform.with_facts(listing, row, record)
         for record, row in filling.placed(listing, records)[0]
-        if _source(record) is platform
+        if _source(book, record) == platform.name
     }
     return [told.get(record.person, record) for record in records]
 
@@ -53,16 +53,17 @@ def write_returns(
     space: Workspace, book: Book, lesson: Lesson, records: Sequence[Record]
 ) -> tuple[list[Path], list[str]]:
     """The files that were written for upload, and what the instructor should know of them."""
-    paths, notes = [], []
+    paths, notes, by_source = [], [], defaultdict(list)
+    for record in records:
+        by_source[_source(book, record)].append(record)
     for platform in platforms():
         target = space.filled(lesson.name).with_name(f"{lesson.name}-{platform.name}-feedback.zip")
-        own = [record for record in records if _source(record) is platform]
-        if platform.takes_feedback and own:
+        if platform.takes_feedback and (own := by_source.pop(platform.name, [])):
             notes += _write_feedback(space, book, lesson, platform, own, target)
         else:
             target.unlink(missing_ok=True)
         paths += [target] if target.exists() else []
-    if paths and (others := [label(r.person) for r in records if not _source(r)]):
+    if paths and (others := [label(r.person) for rest in by_source.values() for r in rest]):
         notes.append(
             f"Not in the zip of feedback, as their work came another way: {filling.some(others)}."
         )
@@ -72,11 +73,10 @@ def write_returns(
     return [path, *paths], [*sheet_notes, *notes]
 
 
-def _source(record: Record) -> Platform | None:
-    """The platform that the work came from. A student may be known on several."""
-    upload, known_on = record.delivery.upload, record.person.platform
-    fits = (one for one in platforms() if (one.named(upload) if upload else one.name == known_on))
-    return next(fits, None)
+def _source(book: Book, record: Record) -> str:
+    """The platform that the work came from, which may not be one on which the student is known."""
+    result = book.result(record.lesson, record.stored_as or record.person.student)
+    return result.person.platform if result else ""
 
 
 def _write_sheet(
@@ -153,8 +153,8 @@ def _write_feedback(
     if unnamed:
         notes.append(
             f"{site} needs the name of each upload to take feedback, and the gradebook has none "
-            f"for {filling.some([label(record.person) for record in unnamed])}. If that work came "
-            f"from {site}, run `cogwork grade` on its download again; your marks are kept."
+            f"for {filling.some([label(record.person) for record in unnamed])}. To add them, run "
+            "`cogwork grade` on its download again; your marks are kept."
         )
     return notes
 

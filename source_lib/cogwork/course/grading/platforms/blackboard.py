@@ -70,13 +70,15 @@ class Blackboard(Platform):
         for line in below:
             username, known = line.at(ids[0]), tuple(filter(None, map(line.at, ids)))
             if username and not username.endswith("_previewuser"):
-                person = Person(username, " ".join(map(line.at, names)), self.name, username, known)
+                person = Person(
+                    username, " ".join(map(line.at, names)).strip(), self.name, username, known
+                )
                 students.append(StudentRow(person, known, line))
         return Listing(self, header, tuple(students))
 
     def column(self, sheet: Sheet, listing: Listing, lesson: str, asked: str | None) -> GradeColumn:
         index, heading = assignment_column(sheet, listing.header, _ASSIGNMENT, lesson, asked)
-        if heading["display"] not in ("", "Score"):
+        if heading["display"].lower() not in ("", "score"):
             raise CourseError(
                 f'{sheet.path} shows "{heading["title"]}" as {heading["display"]}, and only a '
                 "Score is filled in. Set its display to Score in Blackboard, and download again."

@@ -29,7 +29,7 @@ _NAME = re.compile(
 _TIME = re.compile(r"(?P<day>.*) (?P<hour>\d\d?)[:_]?(?P<minute>\d\d)(?: ?(?P<half>[AP]M))?")
 _DAYS = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
 _ASSIGNMENT = re.compile(
-    r"(?P<title>.*) Points Grade(?: <Numeric MaxPoints:(?P<maximum>[\d.,]+).*>)?"
+    r"(?P<title>.*) Points Grade(?: <Numeric MaxPoints:(?P<maximum>[\d.,]+).*>)?", re.IGNORECASE
 )
 
 
@@ -60,16 +60,17 @@ class Brightspace(Platform):
 
     def listing(self, header: Line, below: Sequence[Line]) -> Listing | None:
         keys = columns_headed(header, ("username", "orgdefinedid"))
-        if not keys or not columns_headed(header, ("endoflineindicator", "orgdefinedid")):
+        if not keys or not columns_headed(header, ["endoflineindicator"]):
             return None
         names, students = columns_headed(header, ("firstname", "lastname")), []
-        for line in below if names or columns_headed(header, ["endoflineindicator"]) else ():
-            cells = map(line.at, keys + columns_headed(header, ["email"]))
+        keys += columns_headed(header, ["email"])
+        for line in below:
+            cells = map(line.at, keys)
             if ids := tuple(filter(None, (text.removeprefix("#") for text in cells))):
                 # The id in a download's names is in no sheet.
-                person = Person(ids[0], " ".join(map(line.at, names)), self.name, ids=ids)
+                person = Person(ids[0], " ".join(map(line.at, names)).strip(), self.name, ids=ids)
                 students.append(StudentRow(person, ids, line))
-        return Listing(self, header, tuple(students)) if students else None
+        return Listing(self, header, tuple(students))
 
     def column(self, sheet: Sheet, listing: Listing, lesson: str, asked: str | None) -> GradeColumn:
         index, heading = assignment_column(sheet, listing.header, _ASSIGNMENT, lesson, asked)
@@ -80,9 +81,6 @@ class Brightspace(Platform):
         if columns_headed(listing.header, ["lastname"]):
             return []
         return ["Brightspace's downloads have names only: export with Last Name and First Name."]
-
-    def named(self, upload: str) -> bool:
-        return bool(_NAME.fullmatch(upload))
 
     def feedback_file(self, upload: str, feedback: Feedback) -> tuple[str, bytes] | None:
         parts = _NAME.fullmatch(upload)

@@ -72,9 +72,6 @@ class Canvas(Platform):
         identity += columns_headed(header, ("id", *_IDS, "rootaccount", "section"))
         return GradeColumn(index, next((line.at(index) for line in points), ""), identity)
 
-    def named(self, upload: str) -> bool:
-        return bool(_parts(upload))
-
     def feedback_file(self, upload: str, feedback: Feedback) -> tuple[str, bytes] | None:
         """Canvas gives the file the name of the student's own, so it must be of that kind."""
         parts = _parts(upload)

@@ -97,10 +97,6 @@ class Platform:
         """What the instructor should know before uploading the sheet."""
         return []
 
-    def named(self, upload: str) -> bool:
-        """Whether a Delivery.upload is one of its names."""
-        return False
-
     def feedback_file(self, upload: str, feedback: Feedback) -> tuple[str, bytes] | None:
         """The path in its zip of feedback and the content, or None if this upload can take none."""
         return None

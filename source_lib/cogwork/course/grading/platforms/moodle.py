@@ -151,9 +151,6 @@ class Moodle(Platform):
             )
         return notes
 
-    def named(self, upload: str) -> bool:
-        return bool(_NAME.fullmatch(upload))
-
     def feedback_file(self, upload: str, feedback: Feedback) -> tuple[str, bytes] | None:
         parts = _NAME.fullmatch(upload)
         if not parts or not parts["id"]:
