@@ -37,7 +37,8 @@ def name_lesson(course: Course, typed: str) -> LessonName:
     text = _AS_PATH.sub("", text)
     digits, text = found.groups() if (found := _NUMBERED.fullmatch(text)) else ("", text)
     title = " ".join(_MARKUP.sub(" ", text).split())
-    plain = unicodedata.normalize("NFKD", title).casefold().encode("ascii", "ignore").decode()
+    letters = unicodedata.normalize("NFKD", title).casefold()
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
     words = "_".join(re.findall("[a-z0-9]+", plain))
     if not re.search("[a-z]", words) or len(words) > MAX_LETTERS or len(digits) > 2:
         raise CourseError(

@@ -18,6 +18,7 @@ def init(
     ] = False,
 ) -> None:
     """Lay the course out in DIR. Files already there are left as they are."""
+    from cogwork.course.authoring.upstream import differing
     from cogwork.course.student.init import init as lay_out
 
     count = len(lay_out(folder.expanduser(), instructor))
@@ -25,6 +26,12 @@ def init(
         say(f"Wrote {counted(count, 'file')} to {folder}. Run `cogwork lab` there.")
     else:
         say(f"{folder} already has the course. Nothing was changed.")
+    if instructor and (kept := differing(Course(folder.expanduser()))):
+        say(
+            f"These differ from this Cogwork's, and were left as they are: {', '.join(kept)}. "
+            "To take Cogwork's version of one, move it out of the course, run this command "
+            "again, and then `cogwork release`."
+        )
 
 
 def release(

@@ -178,7 +178,7 @@ def _follower_problems(name: str, kind: str, cells: dict[str, NotebookNode]) -> 
         follower, wanted, source = f"{name}-checklist", "given", checklist_source(name)
     order = list(cells)
     if follower not in order[order.index(name) :] or role(cells[follower]) != wanted:
-        label = "an 'Autograder tests'" if wanted == "test" else "a 'Read-only'"
+        label = "an 'Autograded tests'" if wanted == "test" else "a 'Read-only'"
         yield f"cell {name}: add {label} cell below it, with the id {follower}, holding {source!r}."
         return
     lines = UNSEEN_CALL.sub("", cells[follower].source).split("\n")
