@@ -21,7 +21,7 @@ def unhurried(monkeypatch):
     [
         ("00-energy", "T_ride = 0.5 * 80 * (25 / 3.6) * 2", "power", "½"),
         ("05-dead-heat", "load_acceleration = n * tau_m / (JL + n * Jm)", "power", "motor's"),
-        ("05-two-stages", "J_two_stages = 0.09 / 3**2 + 0.72 / 12**2", "not right yet", "power"),
+        ("05-two-stages", "J_two_stages = 0.09 / 3**2 + 0.72 / 12**2", "is not right.", "power"),
         ("13-matching", "load_acceleration = tau_m / (Jm + JL / n)", "`Jm`", "two slips"),
         ("13-matching", "n_matched = sp.sqrt(JL) / Jm", "brackets", "two slips"),
         ("02-hoist", "tau_lift = (0.12 + 5 / 25**2) * -50 - 180 / 25", "`0.12`", "operator"),

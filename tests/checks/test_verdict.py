@@ -1,14 +1,18 @@
 """A verdict's fields, and how it is stored."""
 
 import json
+import re
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 
+from cogwork import checks
 from cogwork.checks import Exercise, Mistake, Number
 from cogwork.checks.authoring.compiling import compile_exercises
 from cogwork.checks.judging.judge import judge
 from cogwork.checks.probing.probe import probe, question
+from cogwork.checks.probing.reading import SLIP_NAMES
 from cogwork.checks.verdict import Status, Verdict
 
 ADVICE = "Write `b`, run that cell, then run this one."
@@ -23,7 +27,7 @@ def verdict_on(**answers):
 
 def test_advice_is_shown_in_the_notebook_and_is_no_part_of_the_message():
     verdict = verdict_on(a=1)
-    assert (verdict.message, verdict.advice) == ("Right so far: `a`.", ADVICE)
+    assert (verdict.message, verdict.right, verdict.advice) == ("", ("a",), ADVICE)
     assert verdict.text() == f"○ Not tried yet. Right so far: `a`.\n{ADVICE}"
     assert "run that cell" in verdict.html()
 
@@ -35,7 +39,7 @@ def test_advice_is_shown_in_the_notebook_and_is_no_part_of_the_message():
 def test_the_answer_at_fault_is_named_once_and_the_hint_is_kept_apart(b, hint, opening):
     verdict = verdict_on(a=1, b=b)
     assert (verdict.hint, verdict.subject) == (hint, "b")
-    assert verdict.message.startswith(f"Right so far: `a`.\n{opening}")
+    assert verdict.body.startswith(f"Right so far: `a`.\n{opening}")
 
 
 @pytest.mark.parametrize("answers", [{}, {"a": 1}, {"b": 3}, {"a": 1, "b": 9}])
@@ -49,6 +53,27 @@ def test_a_verdict_survives_storage(answers):
 @pytest.mark.parametrize("after", [[], ["Your cell stopped."]])
 def test_advice_is_taken_out_of_a_message_of_format_1(before, after):
     data = {"status": "untried", "message": "\n".join([*before, ADVICE, *after]), "mistake": ""}
-    wanted = Verdict(Status.UNTRIED, "\n".join(before + after), hint=None, advice=ADVICE)
+    wanted = Verdict(
+        Status.UNTRIED, "".join(after), hint=None, advice=ADVICE, right=("a",) * len(before)
+    )
     assert Verdict.from_stored(data) == wanted
     assert Verdict.from_stored(asdict(wanted)) == wanted
+
+
+def test_an_earlier_message_loses_what_only_the_notebook_should_say():
+    said = "`c` has no value: its cell stopped with an error, or set it back to `...`."
+    message = f"Right so far: `a`, `b_2`.\n{said} Mend that cell and run it again.\nMore."
+    verdict = Verdict.from_stored({"status": "slip", "message": message, "hint": ""})
+    assert (verdict.right, verdict.message) == (("a", "b_2"), f"{said}\nMore.")
+
+
+@pytest.mark.parametrize("cell", ["b = 1 / 0", "b = (9"])
+def test_only_the_notebook_says_to_run_a_cell_again(cell):
+    verdict = verdict_on(a=1, _ih=[cell])
+    assert "run it again" in verdict.text()
+    assert "again" not in verdict.message and "so far" not in verdict.message
+
+
+def test_every_slip_is_listed_by_name():
+    sources = [path.read_text("utf-8") for path in Path(checks.__file__).parent.rglob("*.py")]
+    assert set(re.findall(r'\bSlip\(\s*"([^"]+)"', "".join(sources))) == SLIP_NAMES

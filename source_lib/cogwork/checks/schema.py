@@ -175,6 +175,7 @@ class SeenSlip(TypedDict):
     name: str
     text: str
     error: list[str]
+    advice: str
 
 
 class Seen(TypedDict, total=False):

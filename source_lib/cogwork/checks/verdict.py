@@ -29,19 +29,29 @@ HEADINGS = {
 ADVICE_COLOUR = "#56b4e9"
 _OFFERS = ("Stuck? Show a nudge", "Show the next step", "Show something to test against")
 _FORMAT_1_ADVICE = re.compile(r"\n?^(Write `.*, run that cell, then run this one\.)$", re.MULTILINE)
+# What a message held for the notebook alone, in verdicts that were stored without `right`.
+_EARLIER_RIGHT = re.compile(r"Right so far: (`.*`)\.\n?")
+_EARLIER_WORDING = {
+    " Mend that cell and run it again.": "",
+    " Mend it and run it again.": "",
+    "is not right yet.": "is not right.",
+    "Try this in a new cell:": "This call shows it:",
+}
 
 
 @dataclass(frozen=True)
 class Verdict:
     """The outcome of a check.
 
-    `message` is what the student is told, in the notebook and on the feedback page.
+    `message` is what the student is told, in the notebook and on the feedback page, so it
+    reads as well after the work is handed in.
     `mistake` is the short name of what went wrong, if that is known.
     `hint` is the author's hint, if the message holds one. It is None in a verdict stored before
     hints were recorded.
     `advice` says what to run next. Only the notebook shows it, after the message.
     `subject` is the answer that the message names as the one at fault, if it names one.
     `slips` is 2 if the message explains the answer by two known mistakes at once.
+    `right` names the answers that are right, in an exercise that is not right as a whole.
     """
 
     status: Status
@@ -51,6 +61,7 @@ class Verdict:
     advice: str = ""
     subject: str = ""
     slips: int = 1
+    right: tuple[str, ...] = ()
 
     @classmethod
     def from_stored(cls, data: Mapping[str, Any]) -> "Verdict":
@@ -62,6 +73,13 @@ class Verdict:
             if advice := _FORMAT_1_ADVICE.search(data["message"]):
                 values["message"] = data["message"].replace(advice[0], "").lstrip("\n")
                 values["advice"] = advice[1]
+        if "right" not in data:
+            if found := _EARLIER_RIGHT.match(values["message"]):
+                values["message"] = values["message"][found.end() :]
+                values["right"] = re.findall(r"\w+", found[1])
+            for earlier, now in _EARLIER_WORDING.items():
+                values["message"] = values["message"].replace(earlier, now)
+        values["right"] = tuple(values.get("right", ()))
         return cls(**values)
 
     @property
@@ -76,7 +94,8 @@ class Verdict:
     @property
     def body(self) -> str:
         """All that the notebook shows after the heading."""
-        return "\n".join(filter(None, [self.message, self.advice]))
+        so_far = f"Right so far: {listed(self.right)}." if self.right else ""
+        return "\n".join(filter(None, [so_far, self.message, self.advice]))
 
     def gave(self, hint: str) -> bool:
         """Whether this is the author's hint that the student got."""
@@ -90,6 +109,11 @@ class Verdict:
         heading, colour = HEADINGS[self.status]
         offered = "" if self.passed else folded(steps, unfolded)
         return card(heading, markup(self.body) + offered, colour)
+
+
+def listed(names: Sequence[str]) -> str:
+    """Variables' names, marked as code."""
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def folded(steps: Sequence[str], unfolded: int = 0) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from cogwork.checks.judging.inference import Finding
 from cogwork.checks.probing.reading import Slip
 from cogwork.checks.schema import KnownMistake, Part, Question, Value
-from cogwork.checks.verdict import Status, Verdict
+from cogwork.checks.verdict import Status, Verdict, listed
 
 MAX_PROBE_TEXT = 1000
 # Findings that describe a wrong answer, and do not say how it came about.
@@ -41,18 +41,14 @@ def wrong(part: Question, finding: Finding) -> Verdict:
 
 def slipped(part: Question, slip: Slip) -> Verdict:
     """The verdict on a slip of form."""
-    return Verdict(Status.SLIP, f"`{part['name']}` {slip.text}", slip.name, subject=part["name"])
+    message = f"`{part['name']}` {slip.text}"
+    return Verdict(Status.SLIP, message, slip.name, advice=slip.advice, subject=part["name"])
 
 
-def untried(names: list[str], message: str = "") -> Verdict:
+def untried(names: list[str]) -> Verdict:
     """The verdict while the variables `names` are still to be written."""
     advice = f"Write {listed(names)}, run that cell, then run this one."
-    return Verdict(Status.UNTRIED, message, advice=advice)
-
-
-def listed(names: list[str]) -> str:
-    """Variables' names, marked as code."""
-    return ", ".join(f"`{name}`" for name in names)
+    return Verdict(Status.UNTRIED, advice=advice)
 
 
 def safe_text(untrusted: object) -> str:

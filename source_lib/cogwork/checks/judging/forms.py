@@ -42,7 +42,8 @@ def judge_form(exercise: FormExercise, seen: Sequence[Seen]) -> Verdict:
     for part, one in zip(exercise["parts"], seen, strict=True):
         try:
             if "slip" in one:
-                raise Slip(one["slip"]["name"], one["slip"]["text"])
+                found = one["slip"]
+                raise Slip(found["name"], found["text"], advice=found.get("advice", ""))
             if one:
                 lines.append(kind_of(part).judge_form(part, one))
             else:

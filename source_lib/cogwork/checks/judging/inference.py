@@ -10,7 +10,7 @@ from cogwork.checks.judging.comparing import Tolerance
 Finding = tuple[str, str]  # a name, and the end of a sentence about the answer
 
 SIGN = ("sign", "has the right size and the wrong sign. Check the positive directions.")
-UNKNOWN = ("", "is not right yet. Go through your working step by step, with its units and signs.")
+UNKNOWN = ("", "is not right. Go through your working step by step, with its units and signs.")
 PREFIX = ("unit prefix", "is off by a power of ten. Is a milli- or a kilo- still to be converted?")
 FACTORS: dict[float, Finding] = {
     2 * np.pi: ("2π", "is off by a factor of 2π. Were turns and radians mixed?"),

@@ -9,7 +9,6 @@ import numpy as np
 from cogwork.checks.judging.composing import two_slips
 from cogwork.checks.judging.findings import (
     is_unexplained,
-    listed,
     safe_text,
     slipped,
     untried,
@@ -38,7 +37,6 @@ def judge(exercise: ExerciseKey, seen: Any, closer: Closer | None = None) -> Ver
     right = [part["name"] for part, verdict in verdicts if verdict.passed]
     if len(right) == len(verdicts):
         return Verdict(Status.PASSED, exercise["remark"])
-    so_far = [f"Right so far: {listed(right)}."] if right else []
     for at, (part, verdict) in enumerate(verdicts):
         if closer and verdict.status is Status.WRONG:
             with np.errstate(all="ignore"):
@@ -47,8 +45,9 @@ def judge(exercise: ExerciseKey, seen: Any, closer: Closer | None = None) -> Ver
             message, subject = verdict.message, verdict.subject
             if len(verdicts) > 1 and not subject:
                 message, subject = f"`{part['name']}`: {message}", part["name"]
-            return replace(verdict, message="\n".join([*so_far, message]), subject=subject)
-    return untried([part["name"] for part, one in verdicts if not one.passed], "".join(so_far))
+            return replace(verdict, message=message, subject=subject, right=tuple(right))
+    waiting = [part["name"] for part, one in verdicts if not one.passed]
+    return replace(untried(waiting), right=tuple(right))
 
 
 def judge_unseen(unseen: UnseenKey, seen: object) -> Verdict:
@@ -65,7 +64,10 @@ def judge_part(part: Part, seen: Seen) -> Verdict:
         verdict = _judge_value(part, seen) if "value" in seen else Verdict(Status.UNTRIED)
         if "slip" in seen and not verdict.passed:
             slip = seen["slip"]
-            return slipped(part, Slip(safe_text(slip["name"]), safe_text(slip["text"])))
+            name, text, advice = map(
+                safe_text, (slip["name"], slip["text"], slip.get("advice", ""))
+            )
+            return slipped(part, Slip(name, text, advice=advice))
         return verdict
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
         return slipped(part, Slip("unreadable", "cannot be evaluated."))

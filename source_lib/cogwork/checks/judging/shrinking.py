@@ -107,7 +107,7 @@ def _climb(part: Part, attempt: Attempt) -> tuple[str, str] | None:
         else:
             name, text = "fails on the simplest input", f"is wrong even with {features}."
         source = [*rung["setup"].splitlines(), f"{part['name']}({rung['arguments']})"]
-        lines = [f"{text} Try this in a new cell:", *(f"`{line}`" for line in source)]
+        lines = [f"{text} This call shows it:", *(f"`{line}`" for line in source)]
         return name, "\n".join([*lines, _difference(part, rung, differing[0], got[differing[0]])])
     return None
 

@@ -13,11 +13,9 @@ from cogwork.checks.probing.reading import DECIMAL_COMMA, Slip
 from cogwork.checks.probing.tracing import Definition, bound_by, feeding, statements
 
 CARET = "is written with `^`, which is not a power in Python. Write `x**2`."
-NOT_SET = (
-    "has no value: its cell stopped with an error, or set it back to `...`. Mend that cell and "
-    "run it again."
-)
-STALE = "is still your earlier answer: its cell has a syntax error. Mend it and run it again."
+NOT_SET = "has no value: its cell stopped with an error, or set it back to `...`."
+STALE = "is still your earlier answer: its cell has a syntax error."
+MEND = "Mend that cell and run it again."
 MIN_NEAR_NAME = 4  # In shorter names, such as n and N, the case is what tells two things apart.
 
 # Python reads 2,5 as a pair, which the value shows. 0,05 is a syntax error.
@@ -55,8 +53,8 @@ def stopped_before(name: str, namespace: Mapping[str, Any]) -> Slip | None:
     if slip and slip.name != "error in cell":
         return slip
     state = "has no value" if value is ... else "still has an earlier value"
-    advice = failure.advice or "Mend that cell and run it again."
-    return Slip("error in cell", f"{state}: its cell stopped with {failure.summary}. {advice}")
+    text = f"{state}: its cell stopped with {failure.summary}."
+    return Slip("error in cell", text, advice=failure.advice or MEND)
 
 
 def near_name(name: str, namespace: Mapping[str, Any]) -> Slip | None:
@@ -98,14 +96,14 @@ def _slip_in_cell(source: str, name: str, namespace: Mapping[str, Any]) -> Slip 
     if (cell := _parse(source)) is None:
         if _has_decimal_comma(source, name):
             return Slip("decimal comma", DECIMAL_COMMA)
-        return Slip("error in cell", STALE if is_set else NOT_SET)
+        return Slip("error in cell", STALE if is_set else NOT_SET, advice=MEND)
     settings = [statement for statement in statements(cell) if name in bound_by(statement)]
     if all(map(_is_placeholder, settings)):
         return None
     if "^" in source and _has_caret(cell, name, namespace):
         return Slip("^ for **", CARET)
     defines = any(isinstance(statement, Definition) for statement in settings)
-    return None if is_set or defines else Slip("error in cell", NOT_SET)
+    return None if is_set or defines else Slip("error in cell", NOT_SET, advice=MEND)
 
 
 def _parse(source: str) -> ast.Module | None:

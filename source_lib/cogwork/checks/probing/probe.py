@@ -26,7 +26,9 @@ def probe(ask: Question, namespace: Mapping[str, Any]) -> Seen:
     # A warning would reach stderr, for which nbgrader takes the points away.
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         if slip := stopped_before(ask["name"], namespace):
-            return {"slip": {"name": slip.name, "text": slip.text, "error": []}}
+            return {
+                "slip": {"name": slip.name, "text": slip.text, "error": [], "advice": slip.advice}
+            }
         try:
             seen = kind.observe(answer, ask, namespace)
         except Untried:
@@ -40,5 +42,10 @@ def probe(ask: Question, namespace: Mapping[str, Any]) -> Seen:
         slip = slip_in_source(ask["name"], namespace) or slip
 
     if slip := slip or kind.suspect(answer, ask):
-        seen["slip"] = {"name": slip.name, "text": slip.text, "error": raised}
+        seen["slip"] = {
+            "name": slip.name,
+            "text": slip.text,
+            "error": raised,
+            "advice": slip.advice,
+        }
     return seen

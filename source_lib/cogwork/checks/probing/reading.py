@@ -16,17 +16,26 @@ NOT_FINITE = (
     "number."
 )
 DECIMAL_COMMA = "has a decimal comma, which Python reads as two numbers. Write 2.5, not 2,5."
+# Every slip's name. One comes from the student's own process, so a report shows no other.
+SLIP_NAMES = frozenset(
+    {"^ for **", "== for Eq", "decimal comma", "near name", "error in cell", "error in function"}
+    | {"None", "text", "truth value", "container", "complex", "not a number", "not finite"}
+    | {"wrong shape", "wrong dimension", "SymPy units", "unreadable", "too long"}
+    | {"symbol for number", "unknown symbol", "no equation", "equation for expression"}
+    | {"not a function", "wrong arguments", "library call", "not an option", "several options"}
+)
 
 
 class Slip(Exception):
     """A slip of form. The text finishes a sentence whose subject is the answer.
 
     `error` has the class names of what the student's code raised, if it did: see `error_kinds`.
+    `advice` says what to run next, which is of use only in the notebook.
     """
 
-    def __init__(self, name: str, text: str, error: Sequence[str] = ()) -> None:
+    def __init__(self, name: str, text: str, error: Sequence[str] = (), advice: str = "") -> None:
         super().__init__(text)
-        self.name, self.text, self.error = name, text, list(error)
+        self.name, self.text, self.error, self.advice = name, text, list(error), advice
 
 
 class Untried(Exception):
