@@ -8,6 +8,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
+from cogwork.checks.keys import read_key
 from cogwork.course.authoring import masters
 from cogwork.course.errors import CourseError
 from cogwork.course.layout import Course
@@ -84,3 +85,11 @@ def test_a_dangerous_target_is_refused(copy, target, reason):
     with pytest.raises(CourseError, match=reason):
         write_solutions(copy, ["2"], copy.root / target)
     assert not (copy.root / target).exists()
+
+
+def test_each_symbolic_answer_is_typeset(tmp_path):
+    page = solutions(["2"], tmp_path)
+    keys = read_key(COURSE.lessons / "02_reflection" / "practice.key")["exercises"]
+    parts = [part for key in keys.values() for part in key["parts"]]
+    symbolic = [part["name"] for part in parts if part["kind"] in ("expression", "equation")]
+    assert symbolic and [p.code.text for p in page.select(".result:has(math)")] == symbolic

@@ -150,7 +150,7 @@ def shortened(text: str, characters: int, lines: int = 300) -> str:
 
 
 def number(value: float) -> str:
-    return f"{round(value, 2):g}"
+    return f"{round(value, 2) + 0:.10g}"
 
 
 def page(template: str, **values: Any) -> str:

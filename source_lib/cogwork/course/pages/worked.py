@@ -5,14 +5,18 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+import sympy as sp
 from nbformat import NotebookNode
 
+from cogwork.checks.authoring.compiling import load_exercises
+from cogwork.checks.authoring.definitions import Exercise, Expression
 from cogwork.checks.kinds import kind_of
 from cogwork.checks.schema import ExerciseKey
 from cogwork.course.authoring import masters
 from cogwork.course.authoring.sources import read_definitions, refuse_to
 from cogwork.course.errors import CourseError
 from cogwork.course.layout import Course
+from cogwork.course.pages.mathml import formula_html
 from cogwork.course.pages.rendering import code_html, markdown_html, page, shortened
 
 MAX_OUTPUT = 20_000
@@ -53,6 +57,7 @@ def _lesson(course: Course, name: str) -> dict[str, object]:
 def _cells(
     master: NotebookNode, folder: Path, keys: Mapping[str, ExerciseKey]
 ) -> Iterator[dict[str, object]]:
+    formulas = _formulas(folder)
     for cell in master.cells:
         role = masters.role(cell)
         is_check = role == "test" or cell.id.endswith("-checklist") or masters.is_aside(cell)
@@ -70,6 +75,7 @@ def _cells(
             "source": source,
             "outputs": outputs,
             "results": _results(keys[cell.id]) if role == "answer" else [],
+            "formulas": formulas.get(cell.id, []),
             "remark": keys[cell.id]["remark"] if role == "answer" else "",
         }
 
@@ -78,6 +84,19 @@ def _results(key: ExerciseKey) -> list[tuple[str, str]]:
     """The numbers that a solution comes to, which its cell does not print."""
     results = [(part["name"], kind_of(part).result(part)) for part in key["parts"]]
     return [(name, result) for name, result in results if result]
+
+
+def _formulas(folder: Path) -> dict[str, list[tuple[str, str]]]:
+    """By exercise, each symbolic answer as MathML. A key holds only its values at some points."""
+    return {
+        exercise.id: [
+            (name, formula_html(sp.latex(answer.right), block=True))
+            for name, answer in exercise.answers.items()
+            if isinstance(answer, Expression)
+        ]
+        for exercise in load_exercises(folder / masters.EXERCISES_FILE)
+        if isinstance(exercise, Exercise)
+    }
 
 
 def _without_placeholders(source: str) -> str:

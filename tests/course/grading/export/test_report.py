@@ -105,3 +105,27 @@ def test_nobody_is_named_or_quoted(lesson):
     text = class_report(lesson, records).lower()
     assert "5 submissions" in text
     assert not any(word in text for word in ("noor", "ndoe17", "<script", "://"))
+
+
+def test_every_kind_of_slip_is_named_however_rare(lesson):
+    names = ["^ for **", "== for Eq", "SymPy units", "None", "too long", "time limit", "input"]
+    records = [record(Mark("02-hoist", 0, Verdict(Status.SLIP, "", name))) for name in names]
+    records = [replace(each, person=Person("al", "Al Long")) for each in records]
+    shown = report(lesson, records).find(id="slips").text
+    assert all(name in shown for name in names) and "other" not in shown
+
+
+def test_an_unmarked_answer_is_in_no_mean_and_no_median(lesson):
+    blank, waiting = Mark("02-why-squared", 0, automatic=0), Mark("02-why-squared", None)
+    page = report(lesson, [record(Mark("02-hoist", 2, RIGHT), m) for m in (blank, waiting)])
+    rates = {row[0][:3]: row[-1] for row in rows(page.find(id="exercises"))}
+    assert rates["2.9"] == "1 to mark; 1 left blank"
+    assert "Median 2 of 13;" in page.text and "Left out until marked: 2.9." in page.text
+
+
+def test_a_groups_work_counts_once(lesson):
+    work = record(made(lesson, "02-hoist", "lost sign"))
+    members = [replace(work, person=Person(name), stored_as="a") for name in "abc"]
+    page = report(lesson, [*members, work])
+    assert "2 submissions scored" in page.text
+    assert page.select_one("#named li span").text == "2 students"

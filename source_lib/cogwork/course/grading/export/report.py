@@ -1,7 +1,6 @@
 """A class's results in one lesson, on a page that names nobody and can be shown in a lecture."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cogwork.checks.kinds import kind_of
+from cogwork.checks.probing.reading import SLIP_NAMES
 from cogwork.checks.verdict import Status, Verdict
 from cogwork.course.grading.lesson import Lesson, Task
 from cogwork.course.grading.model import Mark, Record
@@ -16,6 +16,12 @@ from cogwork.course.pages.rendering import page
 
 MAX_BARS = 26
 _OUTCOMES = (Status.PASSED, Status.WRONG, Status.SLIP, Status.UNTRIED)
+# The ways in which the grader itself stops an answer.
+_STOPS = {"exit": "exit() called", "input": "input() called"} | {
+    name: name
+    for name in ["crash", "not reached"]
+    + [f"{what} limit" for what in ("time", "memory", "output", "disk", "process")]
+}
 
 
 @dataclass
@@ -34,26 +40,42 @@ def class_report(
 
     `own` has, by student, the lesson with their own draw, whose mistakes may be theirs alone.
     """
-    handed_in = [record for record in records if record.lesson == lesson.name]
+    ours = [record for record in records if record.lesson == lesson.name]
+    handed_in = _each_work_once(ours)
     scored = [record for record in handed_in if record.score is not None]
-    scores = [record.score or 0 for record in scored]
     marks = defaultdict(list)
     for record in scored:
         for mark in record.marks:
             marks[mark.exercise].append(mark)
+    # An unmarked answer is no zero, so its exercise is left out of every score until it is marked.
+    waiting = {e: t for e, t in lesson.tasks.items() if any(m.points is None for m in marks[e])}
+    scores = [
+        sum(mark.points or 0 for mark in record.marks if mark.exercise not in waiting)
+        for record in scored
+    ]
+    max_score = lesson.max_score - sum(task.points for task in waiting.values())
     return page(
         "report.html",
         title=lesson.title,
-        max_score=lesson.max_score,
+        max_score=max_score,
+        left_out=[task.title.partition(":")[0] for task in waiting.values()],
+        is_adjusted=any(record.adjustments for record in scored),
         scored=len(scored),
         failed=len(handed_in) - len(scored),
         review=sum(record.status == "review" for record in scored),
         late=sum(record.late for record in handed_in),
         unmarked=sum(record.unmarked for record in scored),
-        spread=_spread(scores, lesson.max_score) if scores else None,
+        spread=_spread(scores, max_score) if scores else None,
         exercises=[_exercise(task, marks[task.id]) for task in lesson.tasks.values()],
         **_mistakes(lesson, scored, own or {}),
     )
+
+
+def _each_work_once(records: Sequence[Record]) -> list[Record]:
+    """Every member of a group has a record of the same work."""
+    shared = {record.stored_as: record for record in records if record.stored_as}
+    alone = (r for r in records if not r.stored_as and r.person.student not in shared)
+    return [*alone, *shared.values()]
 
 
 def _spread(scores: Sequence[float], max_score: float) -> dict[str, object]:
@@ -73,14 +95,17 @@ def _spread(scores: Sequence[float], max_score: float) -> dict[str, object]:
 
 def _exercise(task: Task, marks: Sequence[Mark]) -> dict[str, object]:
     outcomes = Counter(mark.verdict.status for mark in marks if mark.verdict)
-    points = [mark.points for mark in marks if mark.points is not None]
+    # A blank answer gets its zero at once. Until the rest are marked, it would be the whole mean.
+    written = [mark for mark in marks if mark.by_hand or mark.automatic is None]
+    points = [mark.points for mark in written if mark.points is not None]
     return {
         "title": task.title,
         "worth": task.points,
         "outcomes": {str(status): outcomes[status] for status in _OUTCOMES},
         "judged": outcomes.total(),
         "mean": sum(points) / len(points) if points else None,
-        "waiting": len(marks) - len(points),
+        "waiting": len(written) - len(points),
+        "blank": len(marks) - len(written),
     }
 
 
@@ -92,7 +117,6 @@ def _mistakes(
     Hints come from the lesson: a verdict's own message can quote the student.
     """
     kinds: dict[str, dict[str, _Tally]] = {"named": {}, "slips": {}, "unforeseen": {}}
-    names = {word for r in records for word in re.findall(r"\w{3,}", r.person.name.lower())}
     for student, record in enumerate(records):
         tasks = own.get(record.person.student, lesson).tasks
         for mark in record.marks:
@@ -102,7 +126,7 @@ def _mistakes(
             if hint := _hint(task, verdict):
                 kind, name = "named", verdict.mistake
             elif verdict.status == Status.SLIP:
-                kind, name = "slips", _slip_name(verdict.mistake, names)
+                kind, name = "slips", _slip_name(verdict.mistake)
             else:
                 kind, name = "unforeseen", verdict.mistake or "no pattern found"
             tally = kinds[kind].setdefault(name, _Tally())
@@ -124,7 +148,6 @@ def _hint(task: Task, verdict: Verdict) -> str:
     return ""
 
 
-def _slip_name(name: str, students: set[str]) -> str:
+def _slip_name(name: str) -> str:
     """A slip is named in the student's own process, so it could say anything."""
-    is_plain = re.fullmatch("None|[a-z ]{1,30}", name) and students.isdisjoint(name.split())
-    return name if is_plain else "other"
+    return name if name in SLIP_NAMES else _STOPS.get(name, "other")

@@ -2,10 +2,8 @@
 
 import html
 import re
-from base64 import b64decode, b64encode
-from contextlib import suppress
 from copy import deepcopy
-from urllib.parse import quote
+from pathlib import Path
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
@@ -15,7 +13,10 @@ from cogwork.course.grading.lesson import Lesson, Task
 from cogwork.course.grading.model import ADDED, is_added
 from cogwork.course.grading.record.workspace import RUBRIC
 from cogwork.course.grading.scoring import Scored
-from cogwork.course.pages.rendering import markdown_html
+from cogwork.course.pages.pasted import pasted
+from cogwork.course.pages.rendering import markdown_html, prompt_html
+
+_BLOCK = '<div class="'
 
 
 def rubrics(lesson: Lesson, master: NotebookNode) -> dict[str, NotebookNode]:
@@ -66,29 +67,24 @@ def _prompt_cell(task: Task) -> NotebookNode:
 
 def _make_inert(cell: NotebookNode) -> None:
     """Formgrader runs a notebook's HTML, scripts and all, with the instructor's rights."""
-    text, attached = cell.source, cell.pop("attachments", None)
-    is_raw = cell.cell_type == "raw"
-    body = f"<pre>{html.escape(text)}</pre>" if is_raw else _with_pictures(text, attached or {})
+    answer = pasted(cell.source, cell.pop("attachments", None) or {})
+    if cell.cell_type == "raw":
+        body = f"<pre>{html.escape(cell.source)}</pre>"
+    else:
+        body = markdown_html(answer.text, attached=answer.addresses)
     cell.cell_type, cell.source = "markdown", _block(body)
 
 
-def _with_pictures(text: str, attached: dict[str, dict[str, str]]) -> str:
-    """A written answer may be a photograph of handwriting, pasted into its cell."""
-    pictures: dict[str, str] = {}
-    for name, bundle in attached.items():
-        # Jupyter shows a picture whose name has spaces, but Markdown needs them quoted.
-        text = text.replace(f"(attachment:{name})", f"(attachment:{quote(name, errors='replace')})")
-        for kind in ("image/png", "image/jpeg", "image/gif"):
-            with suppress(KeyError, TypeError, ValueError):
-                # Decoded and encoded again, it can hold nothing but base 64.
-                data = b64encode(b64decode("".join(bundle[kind]))).decode()
-                pictures.setdefault(f"attachment:{name}", f"data:{kind};base64,{data}")
-    return markdown_html(text, attached=pictures)
+def typeset(notebook: NotebookNode, folder: Path) -> None:
+    """Turn the lesson's own Markdown into HTML too, so that its maths needs no MathJax."""
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and not cell.source.startswith(_BLOCK):
+            cell.source = _block(prompt_html(cell.source, folder))
 
 
 def _block(body: str, classes: str = "") -> str:
     """HTML on one line, which Markdown passes on without reading it again."""
-    return f'<div class="{classes}">' + re.sub(r"\r\n?|\n", "&#10;", body) + "</div>"
+    return f'{_BLOCK}{classes}">' + re.sub(r"\r\n?|\n", "&#10;", body) + "</div>"
 
 
 def _output(verdict: Verdict) -> NotebookNode:
