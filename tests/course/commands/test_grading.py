@@ -506,10 +506,6 @@ def test_a_mark_in_formgrader_reaches_every_export(cogwork, program, optional_mo
         assert page.request.get(api, max_redirects=0).status in (302, 403)
 
         page.goto(address)
-        page.get_by_role("link", name=LESSON).click()
-        page.wait_for_url(f"**/gradebook/{LESSON}")
-        page.locator("tbody").get_by_role("link", name=LESSON).click()
-        page.get_by_role("link", name="Submission #1").click()
         page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
         text = page.inner_text("body")
         assert "All points for the square." in text and "Seven is too odd." in text

@@ -6,7 +6,7 @@ from cogwork.course.terminal import say
 
 
 def mark(out: Out = GRADING, no_browser: NoBrowser = False, port: Port = None) -> None:
-    """Open Formgrader to mark written answers. When it stops, every export is rewritten."""
+    """Open Formgrader at the first unmarked answer. When it stops, every export is rewritten."""
 
     def announce(address: str) -> None:
         say(f"Formgrader is running at\n\n    {address}\n")
