@@ -101,6 +101,22 @@ def test_the_course_overrides_the_hub_and_no_exchange_is_invented(course, cogwor
     assert not (tmp_path / "typo").exists()
 
 
+def test_a_broken_submission_costs_no_other(course, exchange, cogwork, student):
+    ada, bo, cy = map(student, ["ada", "bo", "cy"])
+    cogwork("hub", "release", "1")
+    (bo.fetch(GEARS) / "film.mp4").write_bytes(bytes(200_000))
+    for each in (ada, bo, cy):
+        each.submit(GEARS, "ratio = 4")
+    (ada.home / GEARS / "link").symlink_to("nowhere")
+    with pytest.raises(shutil.Error):
+        ada.submit(GEARS, "ratio = 7")
+    with course.config.open("a") as config:
+        config.write("c.CourseDirectory.max_dir_size = 100\n")
+    said = cogwork("hub", "collect", "1").text
+    assert "2 students" in said and "bo was not collected" in said and "is unfinished" in said
+    assert "ratio = 4" in Path("submitted/ada/01_gears/01_gears.ipynb").read_text("utf-8")
+
+
 @pytest.mark.slow
 def test_feedback_is_filed_under_the_submission_that_it_is_about(
     course, exchange, cogwork, student

@@ -1,12 +1,14 @@
 """Release and collect through nbgrader's exchange, set up as nbgrader's own commands find it."""
 
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from dateutil.parser import ParserError
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.auth import Authenticator
 from nbgrader.coursedir import CourseDirectory
@@ -15,10 +17,11 @@ from traitlets.config import Application, Config
 
 from cogwork.course.authoring.sources import read_config
 from cogwork.course.errors import CourseError
+from cogwork.course.grading.collect.collected import TIMESTAMP
 from cogwork.course.hub.parcels import Parcel
 from cogwork.course.hub.plugins import ReleaseAssignment
 from cogwork.course.layout import Course
-from cogwork.course.terminal import say
+from cogwork.course.terminal import explain, say
 
 
 class _Warnings(logging.Handler):
@@ -29,12 +32,36 @@ class _Warnings(logging.Handler):
             say(f"nbgrader: {' '.join(record.getMessage().split())}", "yellow", stderr=True)
 
 
+class _Collect(default.ExchangeCollect):
+    """One student's broken submission costs nobody else theirs, nor them their earlier one."""
+
+    def _sort_by_timestamp(self, records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        def is_unfinished(record: dict[str, Any]) -> bool:
+            return not os.access(Path(self.inbound_path, record["filename"], TIMESTAMP), os.R_OK)
+
+        latest_first = super()._sort_by_timestamp(records)
+        if is_unfinished(latest_first[0]):
+            self.log.warning(f"{latest_first[0]['filename']} is unfinished. Ask for it again.")
+        return sorted(latest_first, key=is_unfinished)
+
+    def copy_files(self) -> None:
+        collected = []
+        for record in list(self.src_records):
+            self.src_records = [record]
+            try:
+                super().copy_files()
+                collected.append(record)
+            except (OSError, RuntimeError) as error:  # The second is for a folder's size.
+                self.log.warning(f"{record['username']} was not collected: {explain(error)}")
+        self.src_records = collected
+
+
 class Exchange:
     """A course's part of the exchange."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, coursedir: CourseDirectory | None = None) -> None:
         self.config = config
-        self.coursedir = CourseDirectory(config=config)
+        self.coursedir = coursedir or CourseDirectory(config=config)
         self.root = Path(default.Exchange(config=config).root)
 
     @classmethod
@@ -86,7 +113,7 @@ class Exchange:
             raise CourseError(f"Nothing has been released to {self.root}. Release {lesson} first.")
         # The course's `ignore` is for masters, and would drop a student's own problems.py.
         folders = {"ignore": CourseDirectory().ignore}
-        with self.action(default.ExchangeCollect, lesson, folders, update=True) as action:
+        with self.action(_Collect, lesson, folders, update=True) as action:
             if not action.before_duedate:  # It needs no gradebook of its own beside Cogwork's.
                 action.coursedir.db_url = "sqlite://"
             action.start()
@@ -103,5 +130,5 @@ class Exchange:
         given = {"coursedir": coursedir, "authenticator": Authenticator(config=self.config)}
         try:
             yield kind(config=self.config, log=log, **given, **traits)
-        except (ExchangeError, RuntimeError) as error:  # The second is for a folder's size.
+        except (ExchangeError, ParserError) as error:  # The second is for a stray folder's name.
             raise CourseError(f"nbgrader's exchange at {self.root} refused: {error}") from None

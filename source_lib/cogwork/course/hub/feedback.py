@@ -1,5 +1,6 @@
 """Send each feedback page back under the stamp of the very submission that it is about."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from cogwork.course.files import replace_file
 from cogwork.course.grading.collect.collected import SECRET, TIMESTAMP, moment
 from cogwork.course.grading.export import exports
 from cogwork.course.grading.model import Record
-from cogwork.course.grading.record.gradebook import opened
+from cogwork.course.grading.record.gradebook import Book, opened
 from cogwork.course.grading.record.workspace import Workspace, hold
 from cogwork.course.hub.exchange import Exchange
 from cogwork.course.hub.parcels import folder_name
@@ -53,17 +54,32 @@ def send_feedback(exchange: Exchange, out: Path, name: str, lesson: str) -> Sent
         if name not in book.lesson_names():
             raise CourseError(f"{name} has not been graded in {out}. Run `cogwork grade` first.")
         records = exports.export(space, book, [name]).records[name]
-        sent, attempts = Sent(), list(_attempts(exchange, lesson))
-        for user in sorted({attempt.user for attempt in attempts} - _left_out(exchange, attempts)):
-            own = [attempt for attempt in attempts if attempt.user == user]
-            _stage(space, records, own, Path(scratch, "feedback", user, lesson), sent)
-        users = {f"{attempt.user}/{lesson}" for attempt in attempts}
-        for record in records:
-            if record.delivery.upload not in users or _is_partner(record):
+        graded = _by_submission(book, records)
+        sent, attempts, reached = Sent(), list(_attempts(exchange, lesson)), set()
+        left_out = _left_out(exchange, attempts)
+        for user in sorted({attempt.user for attempt in attempts}):
+            own = {attempt.at: attempt for attempt in attempts if attempt.user == user}
+            at = next((at for at in own if (f"{user}/{lesson}", at) in graded), "")
+            record = _own(graded.get((f"{user}/{lesson}", at), []), user)
+            reached.add(record.person.student if record else "")
+            if user in left_out:
+                continue
+            if record is None:
                 sent.warnings.append(
-                    f"{record.person.student}: what was graded is not their own submission to the "
-                    f"exchange. Send {space.feedback(record.person.student, name)} yourself."
+                    f"{user}: no submission of theirs to the exchange has a result that counts."
                 )
+                continue
+            page = space.feedback(record.person.student, name)
+            if lacking := _stage(page, own[at], Path(scratch, "feedback", user, lesson)):
+                sent.warnings.append(f"{user}: nothing was sent, since there is no {lacking}.")
+                continue
+            sent.users.append(user)
+            sent.warnings.extend(f"{user}: {c}" for c in _cautions(record, at != max(own)))
+        sent.warnings.extend(
+            f"{student}: what was graded is not their own submission to the exchange. "
+            f"Send {space.feedback(student, name)} yourself."
+            for student in sorted({record.person.student for record in records} - reached)
+        )
         layout = {"root": scratch, "feedback_directory": "feedback"}
         layout["directory_structure"] = CourseDirectory().directory_structure
         if sent.users:
@@ -72,42 +88,42 @@ def send_feedback(exchange: Exchange, out: Path, name: str, lesson: str) -> Sent
     return sent
 
 
-def _stage(
-    space: Workspace, records: list[Record], attempts: list[_Attempt], folder: Path, sent: Sent
-) -> None:
-    """Lay one user's page out in `folder` as nbgrader's `release_feedback` wants it."""
-    user, by_time = attempts[0].user, {attempt.at: attempt for attempt in attempts}
-    own = [r for r in records if r.delivery.upload == f"{user}/{folder.name}"]
-    record = next((r for r in own if r.delivery.at in by_time and not _is_partner(r)), None)
-    if record is None:
-        sent.warnings.append(f"{user}: no submission of theirs to the exchange has a result here.")
-        return
-    attempt, page = (
-        by_time[record.delivery.at],
-        space.feedback(record.person.student, record.lesson),
-    )
+def _by_submission(book: Book, records: list[Record]) -> dict[tuple[str, str], list[Record]]:
+    """By folder and time as they were graded: a record's own time may come from another sheet."""
+    found = defaultdict(list)
+    for record in records:
+        if result := book.result(record.lesson, record.stored_as or record.person.student):
+            found[result.delivery.upload, result.delivery.at].append(record)
+    return found
+
+
+def _own(members: list[Record], user: str) -> Record | None:
+    """The user's, of the records that share their submission as a group's do."""
+    own = [record for record in members if user in (record.person.student, *record.person.ids)]
+    return own[0] if own else members[0] if len(members) == 1 else None
+
+
+def _stage(page: Path, attempt: _Attempt, folder: Path) -> str:
+    """Lay a page out in `folder` as nbgrader's `release_feedback` wants it, or say what lacks."""
     if not (attempt.notebooks and page.is_file()):
-        lacking = "page" if attempt.notebooks else "notebook at the top of their folder"
-        sent.warnings.append(f"{user}: nothing was sent, since there is no {lacking}.")
-        return
+        return "page" if attempt.notebooks else "notebook at the top of their folder"
     # A student's nbgrader asks for a page by the name of each notebook that they handed in.
     pages = {f"{notebook}.html": page.read_bytes() for notebook in attempt.notebooks}
     for name, content in (pages | attempt.stamps).items():
         replace_file(folder / name, content)
         (folder / name).chmod(0o644)  # nbgrader copies the mode, and students must read it.
-    sent.users.append(user)
-    if attempt.at != max(by_time):
-        sent.warnings.append(
-            f"{user}: the page is for an earlier submission, and is filed under that one. "
+    return ""
+
+
+def _cautions(record: Record, has_later: bool) -> Iterator[str]:
+    if has_later:
+        yield (
+            "the page is for an earlier submission, and is filed under that one. "
             "Their latest has no score: collect and grade again, or see its note."
         )
     if record.unmarked or record.status in ("review", "failed"):
         waiting = "has answers still unmarked" if record.unmarked else f"is `{record.status}`"
-        sent.warnings.append(f"{user}: the result {waiting}. Send again when that changes.")
-
-
-def _is_partner(record: Record) -> bool:
-    return record.stored_as not in ("", record.person.student)
+        yield f"the result {waiting}. Send again when that changes."
 
 
 def _left_out(exchange: Exchange, attempts: list[_Attempt]) -> set[str]:

@@ -52,7 +52,8 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
         course, lesson = Course(Path(self.coursedir.root)), self.coursedir.assignment_id
         try:
             if name := graded_as(course, course.root / GRADING, lesson):
-                sent = send_feedback(Exchange(self.config), course.root / GRADING, name, lesson)
+                exchange = Exchange(self.config, self.coursedir)
+                sent = send_feedback(exchange, course.root / GRADING, name, lesson)
                 for warning in sent.warnings:
                     self.log.warning(warning)
                 self.log.info(
