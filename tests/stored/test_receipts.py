@@ -15,16 +15,17 @@ STORED = (FOLDER / "receipt.json").read_text(encoding="utf-8")
 
 
 def test_a_stored_receipt_still_gives_the_lesson(tmp_path):
-    (tmp_path / ".as-sent.json").write_text(STORED, encoding="utf-8")
-    shutil.copy(FOLDER / "form.key", tmp_path)
-    (tmp_path / "teeth.csv").write_bytes(b"4\n")
+    (folder := tmp_path / "01_gears").mkdir()
+    (folder / ".as-sent.json").write_text(STORED, encoding="utf-8")
+    shutil.copy(FOLDER / "form.key", folder)
+    (folder / "teeth.csv").write_bytes(b"4\n")
     worked = json.loads(STORED)["blank"]
     del worked["cells"][1:]
-    (tmp_path / "mine.ipynb").write_text(json.dumps(worked), encoding="utf-8")
-    lesson = lesson_of(tmp_path / "mine.ipynb")
+    (folder / "mine.ipynb").write_text(json.dumps(worked), encoding="utf-8")
+    lesson = lesson_of(folder / "mine.ipynb")
     assert (lesson.name, lesson.max_score, [*lesson.tasks]) == ("01_gears", 3, ["01-ratio"])
     assert lesson.files == {"teeth.csv": b"4\n"}
-    assert read_receipt(tmp_path).digests["teeth.csv"] == digest(b"4\r\n")
+    assert read_receipt(folder).digests["teeth.csv"] == digest(b"4\r\n")
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,8 @@ class _Warnings(logging.Handler):
 class _Collect(default.ExchangeCollect):
     """One student's broken submission costs nobody else theirs, nor them their earlier one."""
 
+    src_records: list[dict[str, Any]]
+
     def _sort_by_timestamp(self, records: list[dict[str, Any]]) -> list[dict[str, Any]]:
         def is_unfinished(record: dict[str, Any]) -> bool:
             return not os.access(Path(self.inbound_path, record["filename"], TIMESTAMP), os.R_OK)
