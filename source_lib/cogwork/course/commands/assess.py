@@ -44,6 +44,10 @@ def grade(
     roster: Annotated[
         Path | None, typer.Option(metavar="CSV", help="The class list, to tell who is missing.")
     ] = None,
+    groups: Annotated[
+        Path | None,
+        typer.Option(metavar="CSV", help="Who is in each group, if the work was done in groups."),
+    ] = None,
     fill: Fill = None,
     column: Column = None,
     timeout: Timeout = int(Limits.cell_seconds),
@@ -62,7 +66,9 @@ def grade(
     from cogwork.course.grading.run.runner import Runner
 
     folders = (course.root, course.solutions, course.assigned, course.work)
-    private = [path.resolve() for path in (*folders, out, submissions, roster, fill) if path]
+    private = [
+        path.resolve() for path in (*folders, out, submissions, roster, groups, fill) if path
+    ]
     # Trying the sandbox and starting workers take other processes, which run beside the imports.
     with ThreadPoolExecutor(1) as pool:
         runner = pool.submit(Runner, Limits.given(timeout, memory), private)
@@ -73,7 +79,7 @@ def grade(
 
             name = pipeline.meant(course, lesson)
             request = pipeline.Request(
-                course, name, submissions, out, jobs, roster, fill, column, require_sandbox
+                course, name, submissions, out, jobs, roster, fill, column, require_sandbox, groups
             )
             if pipeline.grade(request, runner.result()):
                 raise typer.Exit(UNFINISHED)

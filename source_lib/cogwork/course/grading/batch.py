@@ -22,6 +22,9 @@ from cogwork.course.grading.record.workspace import Workspace
 from cogwork.course.grading.run.runner import Runner
 from cogwork.course.grading.scoring import score
 
+# A submission, and the failed result that says where its own is to be stored.
+Placed = tuple[Submission, Result]
+
 
 @dataclass(frozen=True)
 class _Graded:
@@ -51,9 +54,7 @@ class Batch:
         }
         book.set_lesson(lesson, work.master, self._edition)
 
-    def grade(
-        self, submissions: Sequence[Submission], jobs: int, advance: Callable[[], None]
-    ) -> int:
+    def grade(self, submissions: Sequence[Placed], jobs: int, advance: Callable[[], None]) -> int:
         """Record a result for everyone, and return how many earlier results still stood."""
         unchanged = 0
         pool = ThreadPoolExecutor(jobs, "grader")
@@ -73,25 +74,24 @@ class Batch:
         return unchanged
 
     def _finished(
-        self, pool: ThreadPoolExecutor, submissions: Sequence[Submission], jobs: int
+        self, pool: ThreadPoolExecutor, submissions: Sequence[Placed], jobs: int
     ) -> Iterator[_Graded | None]:
         """Few are in flight at once, so that memory does not grow with the class."""
         waiting = iter(submissions)
         flying: set[Future[_Graded | None]] = set()
         while True:
-            for submission in islice(waiting, 2 * jobs - len(flying)):
-                known = self._book.fingerprint(self._lesson, submission.person.student)
-                flying.add(pool.submit(self._grade, submission, known))
+            for submission, blank in islice(waiting, 2 * jobs - len(flying)):
+                known = self._book.fingerprint(self._lesson, blank.key)
+                flying.add(pool.submit(self._grade, submission, blank, known))
             if not flying:
                 return
             # On Windows, Ctrl+C does not end a wait that has no timeout.
             done, flying = wait(flying, timeout=1, return_when=FIRST_COMPLETED)
             yield from (job.result() for job in done)
 
-    def _grade(self, submission: Submission, known: str) -> _Graded | None:
+    def _grade(self, submission: Submission, blank: Result, known: str) -> _Graded | None:
         """In a worker thread. None means that the result with the fingerprint `known` stands."""
-        failed = Result(submission.person, "failed", late=submission.late, edition=self._edition)
-        failed = replace(failed, delivery=submission.delivery)
+        failed = replace(blank, edition=self._edition)
         try:
             lesson = self._work.lesson_for(submission.person)
             stamp = fingerprints.of_submission(submission, lesson, self._grader)
@@ -129,16 +129,21 @@ class Batch:
         except (OSError, OperationalError):
             raise
         except Exception as error:
-            result = graded.result
+            was = graded.result
+            failed = Result(was.person, "failed", (_unexpected(error),), was.late)
+            failed = replace(failed, delivery=was.delivery, stored_as=was.stored_as)
             self._record(
-                _Graded(Result(result.person, "failed", (_unexpected(error),), result.late))
+                _Graded(replace(failed, first_run=was.first_run, latest_run=was.latest_run))
             )
 
     def _record(self, graded: _Graded) -> None:
         """Store a result. A score is never given up for a file that has no work to be scored."""
         result, name = graded.result, self._lesson.name
-        student = result.person.student
+        student = result.key
         earlier = self._book.result(name, student)
+        if earlier and (result.status == "failed" or result.repeats(earlier)):
+            # Grading an old download again must not make it newer than an e-mail since.
+            result = replace(result, latest_run=earlier.latest_run)
         if earlier and earlier.outweighs(result):
             self._book.commit(self._lesson, earlier.despite(result))
         elif result.status == "failed":

@@ -14,9 +14,12 @@ from cogwork.course.grading.collect.intake import collect
 from cogwork.course.grading.coursework import Coursework
 from cogwork.course.grading.export import exports, summary
 from cogwork.course.grading.export.publishing import publish
-from cogwork.course.grading.model import Submission
-from cogwork.course.grading.platforms.roster import Roster, read_roster
+from cogwork.course.grading.model import Person, Submission
+from cogwork.course.grading.people import register, telling
+from cogwork.course.grading.people.told import keep_list
+from cogwork.course.grading.platforms.roster import Roster, read_groups, read_roster
 from cogwork.course.grading.rebuild.survey import refuse_other_lesson
+from cogwork.course.grading.record.entry import Result
 from cogwork.course.grading.record.gradebook import Book, opened
 from cogwork.course.grading.record.workspace import Workspace, hold
 from cogwork.course.grading.run.runner import Runner
@@ -38,6 +41,7 @@ class Request:
     fill: Path | None = None
     column: str | None = None
     require_sandbox: bool = False
+    groups: Path | None = None
 
 
 @dataclass
@@ -48,10 +52,12 @@ class _Job:
     runner: Runner
     closing: ExitStack
     roster: Roster | None = field(init=False)
+    groups: Roster | None = field(init=False)
     submissions: list[Submission] = field(init=False)
     work: Coursework = field(init=False)
     space: Workspace = field(init=False)
     book: Book = field(init=False)
+    blanks: dict[Person, Result] = field(init=False)
     unchanged: int = field(init=False)
     exported: exports.Exported = field(init=False)
 
@@ -78,6 +84,7 @@ def grade(request: Request, runner: Runner) -> bool:
 def _read_inputs(job: _Job) -> None:
     request = job.request
     job.roster = read_roster(request.roster) if request.roster else None
+    job.groups = read_groups(request.groups) if request.groups else None
     job.submissions = job.closing.enter_context(collect(request.handed_in, request.name))
 
 
@@ -123,28 +130,45 @@ def _open_gradebook(job: _Job) -> None:
     job.space.take_lesson(job.request.course, job.request.name, stand_in)
 
 
+def _identify(job: _Job) -> None:
+    name = job.request.name
+    if job.roster:
+        keep_list(job.book, "roster", name, job.roster.students)
+    if job.groups:
+        keep_list(job.book, "groups", name, job.groups.students)
+    job.blanks = register.blank_results(job.book, name, job.submissions)
+
+
 def _score_and_record(job: _Job) -> None:
     batch = Batch(job.space, job.book, job.work, job.runner)
     job.runner.stop_warming()
-    with summary.counting("Grading", len(job.submissions)) as advance:
-        job.unchanged = batch.grade(job.submissions, job.request.jobs, advance)
+    placed = [(one, job.blanks[one.person]) for one in job.submissions if one.person in job.blanks]
+    with summary.counting("Grading", len(placed)) as advance:
+        job.unchanged = batch.grade(placed, job.request.jobs, advance)
 
 
 def _export(job: _Job) -> None:
     request = job.request
     job.exported = publish(job.space, job.book, [request.name], request.fill, request.column)
+    register.name_students(job.book)
 
 
 def _summarise(job: _Job) -> None:
-    records = job.exported.records[job.request.name]
+    name = job.request.name
+    records = job.exported.records[name]
     if job.unchanged:
         say(f"{counted(job.unchanged, 'submission')} had not changed since the last run.")
-    summary.tell_results(job.request.name, records)
-    here = {submission.person.student for submission in job.submissions}
-    if earlier := sum(record.person.student not in here for record in records):
+    summary.tell_results(name, records)
+    here = {blank.key for blank in job.blanks.values()}
+    if earlier := len({record.stored_as or record.person.student for record in records} - here):
         say(f"{counted(earlier, 'result')} from earlier runs kept: not in {job.request.handed_in}.")
     if job.roster is not None:
-        summary.tell_roster(job.roster, records)
+        summary.tell_roster(telling.without_removed(job.book, name, job.roster), records)
+    for note in job.groups.notes if job.groups else ():
+        say(note, "yellow")
+    telling.tell_unused_groups(job.book, name, records)
+    ungraded = [one.person.student for one in job.submissions if one.person not in job.blanks]
+    telling.tell_left_out(job.book, name, ungraded)
     summary.tell_files(job.space, job.exported)
 
 
@@ -156,6 +180,7 @@ STAGES: tuple[Callable[[_Job], None], ...] = (
     _prove_master,
     # Up to here nothing has been written, so a refusal changes nothing.
     _open_gradebook,
+    _identify,
     _score_and_record,  # each submission through `scoring.score`: rebuild, run, explain
     _export,
     _summarise,

@@ -95,6 +95,16 @@ def read_roster(path: Path) -> Roster:
     return Roster(students, tuple(notes))
 
 
+def read_groups(path: Path) -> Roster:
+    roster = read_roster(path)
+    if not any(listed.group for listed in roster.students):
+        raise CourseError(
+            f"{path} puts no one in a group. Give each student's in a column headed group, or "
+            "give Canvas's export of the group set."
+        )
+    return roster
+
+
 def platform_listing(sheet: Sheet) -> Listing | None:
     """The students in a Canvas gradebook or Moodle worksheet, or None for any other sheet."""
     for index, header in enumerate(sheet.lines[:20]):

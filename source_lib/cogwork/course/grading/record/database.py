@@ -1,12 +1,13 @@
-"""gradebook.db: nbgrader's tables, and three of our own, so that one transaction covers all."""
+"""gradebook.db: nbgrader's tables, and four of our own, so that one transaction covers all."""
 
 import json
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from nbgrader import api
 from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import URL, LargeBinary, NullPool, create_engine, select, text
+from sqlalchemy import URL, LargeBinary, NullPool, create_engine, inspect, select, text
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
@@ -67,6 +68,15 @@ class DrawRow(_Base):
     content: Mapped[str]
 
 
+class ClassRow(_Base):
+    """What the instructor has told of the class, as JSON. `people.told` has the kinds."""
+
+    __tablename__ = "cogwork_class"
+    kind: Mapped[str] = mapped_column(primary_key=True)
+    lesson: Mapped[str] = mapped_column(primary_key=True)
+    content: Mapped[str]
+
+
 def connect(path: Path) -> Any:
     """nbgrader's Gradebook in that file, which is made if need be."""
     try:
@@ -78,9 +88,13 @@ def connect(path: Path) -> Any:
         raise unusable(path, error) from error
 
 
-def add_draws(db: Any) -> None:
-    """Add the table of draws, if the gradebook is older than it."""
+def add_tables(db: Any) -> None:
+    """Add those of our tables that are newer than the gradebook."""
     _Base.metadata.create_all(db.connection())
+
+
+def has_class(connection: Any) -> bool:
+    return bool(inspect(connection).has_table(ClassRow.__tablename__))
 
 
 def unusable(path: Path, error: DatabaseError) -> CourseError:
@@ -94,7 +108,8 @@ def _refuse_newer(path: Path) -> None:
     """Look at every row first, so that a gradebook is never half rewritten in an older format."""
     with create_engine(_url(path), poolclass=NullPool).connect() as db:
         rows = db.scalars(select(LessonRow.content).union_all(select(EntryRow.content)))
-        newest = max((json.loads(row).get("format", 1) for row in rows), default=1)
+        told = db.scalars(select(ClassRow.content)) if has_class(db) else ()
+        newest = max((json.loads(row).get("format", 1) for row in chain(rows, told)), default=1)
     if newest > ROW_FORMAT:
         raise CourseError(
             f"{path} was written by a newer Cogwork: it has format {newest}, and this one reads "

@@ -18,6 +18,10 @@ class Result:
     `fingerprint` stands for all that went into it ("" to have it tried again), and `edition` for
     the version of the lesson's exercises. `doubts` and `causes` are as `scoring.Scored` has them.
     `setback` says why a file handed in since then has not replaced this result.
+
+    `person` is as the download named them. `stored_as` is the name under which nbgrader has them,
+    if that is another. The lesson's runs are numbered: `first_run` brought work under that name,
+    and `latest_run` these answers.
     """
 
     person: Person
@@ -33,6 +37,20 @@ class Result:
     causes: Mapping[str, str] = field(default_factory=dict)
     setback: str = ""
     delivery: Delivery = Delivery()
+    stored_as: str = ""
+    first_run: int = 0
+    latest_run: int = 0
+
+    @property
+    def key(self) -> str:
+        """The `student` by which the gradebook and the workspace find this result."""
+        return self.stored_as or self.person.student
+
+    def repeats(self, other: "Result") -> bool:
+        """Whether both have scores, and the same answer to every exercise that they share."""
+        shared = self.answers.keys() & other.answers.keys()
+        is_same = all(same_answer(self.whole_answer(e), other.whole_answer(e)) for e in shared)
+        return is_same and "failed" not in (self.status, other.status)
 
     def outweighs(self, later: "Result") -> bool:
         """Whether this score stands against a later file that is unreadable, or has no answers."""

@@ -9,22 +9,26 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import api
+from sqlalchemy import text
 from sqlalchemy.exc import DatabaseError
 
 from cogwork.checks.verdict import Status, Verdict
 from cogwork.course.files import draft_of
 from cogwork.course.grading.lesson import Lesson, Task
-from cogwork.course.grading.model import Mark, Record
+from cogwork.course.grading.model import Mark, Person, Record
 from cogwork.course.grading.record.assignment import describe
 from cogwork.course.grading.record.database import (
+    ClassRow,
     DrawRow,
     EntryRow,
     LessonRow,
-    add_draws,
+    add_tables,
     connect,
+    has_class,
     unusable,
 )
 from cogwork.course.grading.record.entry import ROW_FORMAT, Entry, HandMark, Result, same_answer
+from cogwork.course.grading.record.student import describe_student, timestamp
 from cogwork.course.grading.record.workspace import Workspace, student_id
 from cogwork.course.layout import Course
 
@@ -55,6 +59,7 @@ class Book:
     """The gradebook, for one thread. Each change is one transaction.
 
     The methods of nbgrader's Gradebook commit after every cell, so this works on its models.
+    `changes` counts the transactions, so that what is worked out from the book can be kept.
     """
 
     def __init__(self, space: Workspace) -> None:
@@ -62,6 +67,7 @@ class Book:
         self._gradebook = connect(space.database)
         self._db = self._gradebook.db
         self._cells: dict[str, _Cells] = {}
+        self.changes = 0
 
     def close(self) -> None:
         self._gradebook.close()
@@ -90,7 +96,7 @@ class Book:
             lesson, title=lesson.title, blank=lesson.blank, is_personal=lesson.is_personal
         )
         with self._transaction():
-            add_draws(self._db)
+            add_tables(self._db)
             row = self._db.get(LessonRow, lesson.name)
             entries = []
             if row is not None and row.edition != edition:
@@ -104,7 +110,7 @@ class Book:
 
     def sheet(self, lesson: str) -> StoredSheet | None:
         row = self._db.get(LessonRow, lesson)
-        if row.sheet is None:
+        if row is None or row.sheet is None:
             return None
         return StoredSheet(json.loads(row.sheet_name), row.sheet, row.sheet_column)
 
@@ -113,6 +119,32 @@ class Book:
             row = self._db.get(LessonRow, lesson)
             row.sheet_name = json.dumps(sheet.name)  # A file's name need not be valid Unicode.
             row.sheet, row.sheet_column = sheet.content, sheet.column
+
+    def told(self) -> dict[tuple[str, str], Any]:
+        """What the instructor has told of the class, by its kind and its lesson."""
+        rows = self._db.query(ClassRow) if has_class(self._db.connection()) else ()
+        return {(row.kind, row.lesson): json.loads(row.content)["told"] for row in rows}
+
+    def tell(self, kind: str, lesson: str, told: object) -> None:
+        content = json.dumps({"format": ROW_FORMAT, "told": told})
+        with self._transaction():
+            add_tables(self._db)
+            self._db.merge(ClassRow(kind=kind, lesson=lesson, content=content))
+
+    def results(self) -> Iterator[tuple[str, Result]]:
+        """Every result with its lesson's name, in the order in which they were first stored."""
+        for lesson, content in self._db.query(EntryRow.lesson, EntryRow.content).order_by(
+            text("rowid")
+        ):
+            yield lesson, Entry.loads(content).result
+
+    def name_students(self, people: Mapping[str, Person]) -> None:
+        """Fill in nbgrader's own fields for the students who are stored under those keys."""
+        by_id = {student_id(key): person for key, person in people.items()}
+        for student in self._db.query(api.Student):
+            if person := by_id.get(student.id):
+                describe_student(student, person)
+        self._db.commit()  # Not one of the `changes`, since nothing is worked out from these.
 
     def result(self, lesson: str, student: str) -> Result | None:
         entry = self._entry(lesson, student)
@@ -131,9 +163,9 @@ class Book:
         """Put this result, scored on `drawn`, in the place of the student's earlier one."""
         with self._transaction():
             if drawn and drawn.is_personal:
-                student, content = student_id(result.person.student), _content(drawn)
+                student, content = student_id(result.key), _content(drawn)
                 self._db.merge(DrawRow(lesson=lesson.name, student=student, content=content))
-            before = self._entry(lesson.name, result.person.student)
+            before = self._entry(lesson.name, result.key)
             entry = self._shelve(lesson, before) if before else Entry(result)
             earlier = before.result.causes if before else {}
             # A cause that the marker has already seen is not raised again, and one that is gone
@@ -154,6 +186,7 @@ class Book:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
+        self.changes += 1
         try:
             yield
             self._db.commit()
@@ -203,7 +236,7 @@ class Book:
 
     def _shelve(self, lesson: Lesson, entry: Entry) -> Entry:
         """The entry with every mark given by hand moved to its shelf, and only the open doubts."""
-        notebook = self._notebook(lesson, entry.result.person.student)
+        notebook = self._notebook(lesson, entry.result.key)
         if notebook is None:
             return entry
         shelf, doubts = list(entry.shelf), {}
@@ -217,15 +250,15 @@ class Book:
         return replace(entry, shelf=tuple(shelf), doubts=doubts)
 
     def _store(self, lesson: Lesson, entry: Entry) -> None:
-        student = entry.result.person.student
+        student = entry.result.key
         if entry.result.status != "failed":  # To nbgrader, a submission always has a score.
             notebook = self._notebook(lesson, student) or self._add_notebook(lesson, student)
+            notebook.assignment.timestamp = timestamp(entry.result.delivery)
             entry = self._score(lesson, entry, notebook)
         row = EntryRow(lesson=lesson.name, student=student_id(student), content=entry.dumps())
         self._db.merge(row)
 
     def _add_notebook(self, lesson: Lesson, student: str) -> Any:
-        # The name is left out, since Formgrader would put it in its pages as HTML.
         known = self._db.merge(api.Student(id=student_id(student)))
         cells = self._ids(lesson)
         submission = api.SubmittedAssignment(assignment_id=cells.assignment, student_id=known.id)
@@ -269,11 +302,11 @@ class Book:
         record = Record(
             result.person, lesson.name, lesson.max_score, "failed", (), result.notes, result.late
         )
-        record = replace(record, delivery=result.delivery)
+        record = replace(record, delivery=result.delivery, stored_as=result.stored_as)
         if result.status == "failed":
             held = ("Marks given by hand are kept for the next time that it can be graded.",)
             return replace(record, notes=result.notes + (held if entry.shelf else ()))
-        notebook = self._notebook(lesson, result.person.student)
+        notebook = self._notebook(lesson, result.key)
         if notebook is None:
             return replace(record, notes=("It was removed from the gradebook. Grade it again.",))
 
