@@ -8,8 +8,8 @@ from typing import Literal
 
 from cogwork.course.errors import CourseError
 from cogwork.course.grading.model import Person
+from cogwork.course.grading.platforms.interface import platform_listing
 from cogwork.course.grading.platforms.matching import StudentRow
-from cogwork.course.grading.platforms.roster import platform_listing
 from cogwork.course.grading.platforms.sheets import parse_sheet
 from cogwork.course.grading.record.gradebook import Book, StoredSheet
 

@@ -1,15 +1,15 @@
-"""Who is in the class, from a list of names, a table, a Canvas gradebook or a Moodle worksheet."""
+"""Who is in the class, from a list of names, a table, or a platform's sheet."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
 
 from cogwork.course.errors import CourseError
 from cogwork.course.grading.model import Person, Record
+from cogwork.course.grading.platforms.interface import Listing, platform_listing
 from cogwork.course.grading.platforms.matching import StudentRow, candidates, folded, label
 from cogwork.course.grading.platforms.sheets import Line, Sheet, read_sheet
 
@@ -29,16 +29,6 @@ _HEADINGS = {
     r"|indirizzoemail|adressee?mail|emailadres",
     "group": r"(group|team)(name)?|gruppe|groupe|grupp?[oa]?|groep|skupina|ryhma|equip[eo]|группа",
 }
-_PARTICIPANT = re.compile(r"([^\W\d][^\d@]*?)(\d+)")
-
-
-@dataclass(frozen=True)
-class Listing:
-    """The students' rows of a platform's file."""
-
-    platform: Literal["canvas", "moodle"]
-    header: Line
-    students: tuple[StudentRow, ...]
 
 
 @dataclass(frozen=True)
@@ -83,7 +73,7 @@ class Roster:
 def read_roster(path: Path) -> Roster:
     sheet = read_sheet(path)
     listing = platform_listing(sheet)
-    students = listing.students if listing else _table_students(sheet)
+    students = _with_groups(listing) if listing else _table_students(sheet)
     if not students:
         raise CourseError(f"{path} lists no students. Give each a row under the headings.")
     notes = sheet.encoding_notes()
@@ -105,65 +95,10 @@ def read_groups(path: Path) -> Roster:
     return roster
 
 
-def platform_listing(sheet: Sheet) -> Listing | None:
-    """The students in a Canvas gradebook or Moodle worksheet, or None for any other sheet."""
-    for index, header in enumerate(sheet.lines[:20]):
-        below = [line for line in sheet.lines[index + 1 :] if line.texts != header.texts]
-        if listing := _canvas(header, below) or _moodle(header, below):
-            _refuse_misfits(sheet, header, below)
-            return listing
-    return None
-
-
-def _canvas(header: Line, below: list[Line]) -> Listing | None:
-    keys = [_key(text) for text in header.texts]
-    has_own_columns = "sisloginid" in keys or "sisuserid" in keys
-    has_assignment = any(re.search(r"\(\d+\)$", text) for text in header.texts)
-    if "id" not in keys or not (has_own_columns or has_assignment):
-        return None
-    column = keys.index("id")
-    names = [i for i, key in enumerate(keys) if key in ("student", "lastname", "firstname")]
-    others = [i for i, key in enumerate(keys) if key.startswith("sis") or key == "integrationid"]
-    students = []
-    for line in below:
-        name, canvas_id = ", ".join(line.at(i) for i in names or [0]), line.at(column)
-        is_test_student = name in ("Student, Test", "Test Student")
-        if (canvas_id or any(map(line.at, others))) and not is_test_student:
-            person = Person(f"{name}_{canvas_id}", name, "canvas", canvas_id)
-            ids = (*map(line.at, others), canvas_id)
-            students.append(StudentRow(person, ids, line, _group(header, line)))
-    return Listing("canvas", header, tuple(students))
-
-
-def _moodle(header: Line, below: list[Line]) -> Listing | None:
-    """Each row starts with an identifier such as "Participant 7", in the site's language."""
-    keys = [_key(text) for text in header.texts]
-    first = keys.index("identifier" if "identifier" in keys else next(filter(None, keys), ""))
-    rows = [(line, match) for line in below if (match := _PARTICIPANT.fullmatch(line.at(first)))]
-    words = {match[1] for _, match in rows}
-    if len(words) != 1 or 2 * len(rows) <= len(below) or _PARTICIPANT.fullmatch(header.at(first)):
-        return None
-    if rows[0][0] is not below[0]:
-        return None
-    word, width = words.pop(), sum(map(bool, header.texts))
-    # A student number may start with a letter or two, but hardly with a long word.
-    is_wordlike = len(word) > 7 or word.endswith(" ") or not word.isascii()
-    if word != "Participant " and not (is_wordlike and width >= 6):
-        return None
-    # With anonymous marking there is no name, and the status comes second.
-    named = keys.index("fullname") if "fullname" in keys else first + 1
-    is_named = _key(header.at(named)) not in ("status", "statut", "estado", "stato")
-    students = []
-    for line, match in rows:
-        name = line.at(named if is_named else first)
-        ids = [
-            text
-            for heading, text in zip(header.texts, line.texts, strict=False)
-            if (_kind(heading) == "id" and text != match[0]) or re.fullmatch(r"\S+@\S+", text)
-        ]
-        person = Person(f"{name}_{match[2]}", name, "moodle", match[2])
-        students.append(StudentRow(person, (*ids,), line, _group(header, line)))
-    return Listing("moodle", header, tuple(students))
+def _with_groups(listing: Listing) -> tuple[StudentRow, ...]:
+    """An instructor may add a column of groups to any platform's sheet."""
+    header = listing.header
+    return tuple(replace(s, group=s.group or _group(header, s.line)) for s in listing.students)
 
 
 def _table_header(sheet: Sheet) -> Line:
@@ -186,7 +121,7 @@ def _table_students(sheet: Sheet) -> tuple[StudentRow, ...]:
     below = [ln for ln in sheet.lines if ln.number > header.number and ln.texts != header.texts]
     if len(kinds) == 1:
         return _bare_students(sheet, below)
-    _refuse_misfits(sheet, header, below)
+    sheet.refuse_misfits(header, below)
 
     def under(line: Line, *wanted: str) -> list[str]:
         return [
@@ -227,15 +162,6 @@ def _bare_students(sheet: Sheet, lines: list[Line]) -> tuple[StudentRow, ...]:
             )
         students.append(StudentRow(Person(name, name), (name,), line))
     return tuple(students)
-
-
-def _refuse_misfits(sheet: Sheet, header: Line, below: list[Line]) -> None:
-    for line in below:
-        if any(line.texts[len(header.cells) :]):
-            raise CourseError(
-                f"{sheet.path}, row {line.number}, has {len(line.cells)} cells under "
-                f"{len(header.cells)} headings. Put quotes round text that has {sheet.delimiter!r}."
-            )
 
 
 def _key(heading: str) -> str:
