@@ -157,3 +157,6 @@ def test_an_installed_package_is_a_whole_course(
     automatic = sum(mark["points"] for mark in marks if mark.get("grade") and not mark["solution"])
     assert row["student"] == "ada"
     assert float(row["score"]) == automatic > 0
+
+    run(cogwork, "new", "Packaging trial", cwd=course)
+    assert list(course.glob("lessons/*_packaging_trial/belt.svg"))
