@@ -152,3 +152,17 @@ def test_blackboards_latest_attempt_goes_in_its_own_kind_of_file(hand_in, cogwor
     Path("gc.xls").write_bytes(text.format("Needs Grading").encode("utf-16"))
     cogwork("grade", "1", "in", "--fill", "gc.xls")
     assert UPLOAD.with_suffix(".xls").read_bytes() == text.format("30").encode("utf-16")
+
+
+def test_a_moodle_group_gets_one_file_and_each_member_its_grade(hand_in, cogwork):
+    hand_in("Team A_41_assignsubmission_file/a.ipynb")
+    Path("sheet.csv").write_text(
+        "Identifier,Full name,Status,Group,Grade,Maximum grade\n"
+        "Participant 41,Bob Brown,No submission,Team B,,60\n"
+        f"Participant 42,Ada Adams,{SENT} - 5 mins 3 secs late,Team A,,60\n"
+        f"Participant 43,Cy Clark,{SENT} - 5 mins 3 secs late,Team A,,60\n"
+    )
+    cogwork("grade", "1", "in", "--fill", "sheet.csv")
+    assert column("Grade") == ["", "30", "30"]
+    assert column("late", "grading/grades.csv") == ["yes", "yes"]
+    assert list(zipped("moodle")) == ["Team A_41_assignsubmission_file_/feedback.html"]

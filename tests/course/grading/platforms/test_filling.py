@@ -81,11 +81,6 @@ def test_extra_credit_is_capped_only_for_moodle():
     assert fill(canvas.format(""), record(ADA, 11.25))[0] == canvas.format("112.5")
 
 
-def test_a_groups_id_is_not_taken_for_a_participants():
-    with pytest.raises(CourseError, match=r"Team A \(42\) matches no row"):
-        fill(MOODLE.format(""), record(Person("Team A_42", "Team A", "moodle", "42")))
-
-
 def blackboard(heading, cells, rows=BLACKBOARD, delimiter=","):
     file = io.StringIO()
     table = ([*row, cell] for row, cell in zip(rows, [heading, *cells], strict=True))

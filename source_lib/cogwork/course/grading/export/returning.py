@@ -29,10 +29,11 @@ from cogwork.course.grading.record.workspace import Workspace
 
 def keep_sheet(space: Workspace, book: Book, lesson: str, path: Path, column: str | None) -> None:
     """Have every export of the lesson fill in a copy of this sheet, if it can be filled in."""
-    content, records = sheet_bytes(path), records_by_member(book, book.lesson(lesson))
-    filling.require_fillable(parse_sheet(path, content), records, column)
+    sheet = StoredSheet(path.name, sheet_bytes(path), column)
+    records = records_by_member(book, book.lesson(lesson), sheet)
+    filling.filled(parse_sheet(path, sheet.content), records, column)
     _adopt_older_upload(space, book, lesson)
-    book.set_sheet(lesson, StoredSheet(path.name, content, column))
+    book.set_sheet(lesson, sheet)
 
 
 def with_sheet_facts(book: Book, lesson: Lesson, records: list[Record]) -> list[Record]:

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from cogwork.course.errors import CourseError
 from cogwork.course.grading.export.table import write_keeping_edits
-from cogwork.course.grading.model import Person, Record
+from cogwork.course.grading.model import Record
 from cogwork.course.grading.platforms.interface import (
     GradeColumn,
     Listing,
     platform_listing,
     platforms,
 )
-from cogwork.course.grading.platforms.matching import StudentRow, candidates, folded, label
+from cogwork.course.grading.platforms.matching import StudentRow, candidates, label
 from cogwork.course.grading.platforms.sheets import Line, Sheet, number
 from cogwork.course.grading.platforms.written import add_written, read_written
 from cogwork.course.terminal import counted
@@ -44,14 +44,6 @@ def fill_in(
     if kept := write_keeping_edits(target, done.content):
         done.notes.append(f"{target.name} had been edited, and is kept as {kept.name}.")
     return done.notes
-
-
-def require_fillable(table: Sheet, records: Sequence[Record], column: str | None) -> None:
-    """Refuse a sheet that is not for this work. It may be the first to name a group's members."""
-    listing, place = grade_column(table, records, column)
-    _maximum(table, place)
-    if not any(_is_group(listing, [record.person for record in records]).values()):
-        filled(table, records, column)
 
 
 def filled(
@@ -178,8 +170,6 @@ def placed(
     # Work downloaded from the sheet's own platform is matched by its id alone.
     own = listing.platform.name
     fits = {p: by_id[p.platform_id] for p in people if p.platform == own and p.platform_id}
-    # A group's id may be anyone's by chance.
-    fits |= {p: [] for p, is_group in _is_group(listing, people).items() if is_group}
     fits |= candidates(listing.students, [person for person in people if person not in fits])
     claims = Counter(rows[0] for rows in fits.values() if len(rows) == 1)
     found, notes = [], []
@@ -201,17 +191,6 @@ def placed(
         )
         notes.append(f"{label(record.person)} {why}.{score}")
     return found, notes
-
-
-def _is_group(listing: Listing, people: Iterable[Person]) -> dict[Person, bool]:
-    """Whether each has the name of a group in the sheet, as a file's name would spell it."""
-
-    def letters(name: str) -> str:
-        return re.sub(r"[\W_]", "", folded(name))
-
-    groups = {letters(listed.group) for listed in listing.students}
-    groups -= {"", *(letters(listed.person.name) for listed in listing.students)}
-    return {person: letters(person.name) in groups for person in people}
 
 
 def _scale_notes(max_score: float, maximum: float) -> list[str]:
