@@ -14,6 +14,9 @@ from bs4 import BeautifulSoup
 from nbgrader.api import Gradebook
 
 from cogwork.course.cli import main
+from cogwork.course.grading.export import exports
+from cogwork.course.grading.record.gradebook import opened
+from cogwork.course.grading.record.workspace import Workspace
 
 HERE = Path(__file__).parent
 RULES = (HERE / "term_format_1/term.toml").read_text(encoding="utf-8")
@@ -60,6 +63,16 @@ def test_stored_rules_reach_every_export(out, tmp_path, encoding):
     assert "4.4 of 16" in page and "4 of 4" in page
     ada, bob = map(rows(out / "term.csv").get, ("ada", "bob"))
     assert (ada["total %"], bob["total %"], bob["missing"]) == ("27.5", "0", LESSON)
+
+
+def test_changed_rules_reach_the_lessons_that_were_not_asked_for(out):
+    page = out / f"feedback/ada/{LESSON}.html"
+    for rules, is_rewritten in ((RULES, True), (RULES, False), ("", True), ("", False)):
+        (out / "term.toml").write_text(rules, encoding="utf-8")
+        with opened(Workspace(out)) as book:
+            exports.export(Workspace(out), book, [])
+        assert page.exists() == is_rewritten
+        page.unlink(missing_ok=True)
 
 
 def test_a_starter_appears_and_a_slip_changes_no_file(out, capsys):

@@ -22,7 +22,7 @@ def graded():
 
     def lesson(n):
         tasks = {
-            id: Task(id, f"Exercise {n}.{place}: Title", "", points, {"parts": []}, None)
+            id: Task(id, f"{n}.{place}: Title", "", points, {"parts": []}, None)
             for id, place, points in (("a", 1, 2), ("b", 2, 3), ("c", 10, 5))
         }
         return Lesson(f"0{n}_gears", "Gears", Path(), None, tasks)

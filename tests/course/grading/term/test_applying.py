@@ -7,6 +7,7 @@ from itertools import combinations
 
 import pytest
 
+from cogwork.course.grading.export.table import write_totals
 from cogwork.course.grading.model import Delivery, Mark, Person, Record
 from cogwork.course.grading.record.entry import Result
 from cogwork.course.grading.term.applying import ruled_records, untimed
@@ -86,8 +87,9 @@ def test_lateness_of_unknown_length_is_flagged_and_not_guessed(ruled, text, deli
 
 def test_work_with_no_time_is_said_to_be_taken_as_on_time(rules):
     work = [record(), record("zoe", delivery=Delivery(at="2026-10-01T09:00"))]
+    work.append(replace(record(), person=Person("jo2", platform="moodle")))  # with no worksheet
     (note,) = untimed(rules(ZONE + LATE + DUE), ONE, work)
-    assert "1 submission taken to be on time" in note
+    assert "2 submissions taken to be on time" in note
 
 
 def test_with_no_rules_a_record_is_as_it_was(ruled):
@@ -104,9 +106,9 @@ def test_a_group_shares_an_extension_but_not_an_excuse(ruled):
 
 
 def test_a_void_exercise_stops_asking_for_attention(ruled):
-    notes = ("Tidied.", "Exercise 1.10: Title: it timed out.")
+    notes = ("Tidied.", "1.10: Title: it timed out.")
     doubted = record(points=(2, 1.5, None), status="review", notes=notes)
-    also = replace(doubted, notes=(*notes, "Exercise 1.1: Title: it timed out."))
+    also = replace(doubted, notes=(*notes, "1.1: Title: it timed out."))
     first, second = ruled('[lesson.1]; void = "1.10"; points.b = 6', doubted, also)
     assert (first.score, first.max_score, first.unmarked) == (5, 8, 0)
     assert (first.status, first.notes, second.status) == ("repaired", ("Tidied.",), "review")
@@ -135,6 +137,13 @@ def test_work_is_not_missing_until_its_deadline(rules):
     assert total(rules(ZONE + DUE), work).missing == [ONE]
     got = total(rules(ZONE + DUE + ADA + 'extension = "1 week"'), work)
     assert (got.percent, got.missing, got.status) == (100, [], "provisional")
+
+
+def test_a_name_stays_text_in_the_table_of_totals(rules, tmp_path):
+    absent = totals(rules(""), {ONE: []}, [Person("@zoë", "=1+1")], NOW)
+    write_totals(tmp_path, absent, [ONE])
+    row = (tmp_path / "term.csv").read_text(encoding="utf-8-sig").splitlines()[1]
+    assert row == "'@zoë,'=1+1,,0,complete,01_gears,,,,0"
 
 
 def test_lessons_to_come_and_lessons_with_no_weight_are_named(rules):

@@ -57,13 +57,18 @@ def untimed(rules: Rules, lesson: str, records: Sequence[Record]) -> list[str]:
     for record in records:
         if timing(rules, record, [rules.of_student(record.person.student, lesson)]):
             given.add(_work(record))
-    # Canvas and Moodle say so when work is late.
-    silent = [r for r in records if not r.late and r.person.platform not in ("canvas", "moodle")]
+    silent = [record for record in records if not record.late and not _would_say_late(record)]
     count = len({_work(record) for record in silent if record.score is not None} - given)
     if not rules.late or not count:
         return []
-    why = "no time of handing in is known" if due else "term.toml gives the lesson no due"
+    why = "no time of handing in is known" if due else "term.toml gives the lesson no deadline"
     return [f"{lesson}: {counted(count, 'submission')} taken to be on time, since {why}."]
+
+
+def _would_say_late(record: Record) -> bool:
+    """Canvas tells of lateness in a file's name, and Moodle only in its worksheet."""
+    told = {"canvas": record.delivery.upload, "moodle": record.delivery.at}
+    return bool(told.get(record.person.platform))
 
 
 def _work(record: Record) -> str:
@@ -79,10 +84,11 @@ def _reweighted(rule: LessonRule, lesson: Lesson, record: Record) -> Record:
     """The marks themselves change, so these adjustments only explain."""
     reasons = []
     for id, task in lesson.tasks.items():
+        name = f"Exercise {task.title.partition(':')[0]}"
         if id in rule.void:
-            reasons.append(f"{task.title} is void: it is left out of the score and the maximum.")
+            reasons.append(f"{name} is void: it is left out of the score and the maximum.")
         elif rule.points.get(id, task.points) != task.points:
-            reasons.append(f"{task.title} counts for {rule.points[id]:g}, not {task.points:g}.")
+            reasons.append(f"{name} counts for {rule.points[id]:g}, not {task.points:g}.")
 
     def scaled(mark: Mark) -> Mark:
         if mark.exercise not in rule.points:

@@ -30,10 +30,7 @@ def lesson_named(given: str, known: Collection[str]) -> str:
 
 def exercise_named(given: str, lesson: Lesson) -> str:
     """By its id, or by the number in its heading."""
-    numbers = {
-        task.id: task.title.partition(":")[0].removeprefix("Exercise").strip()
-        for task in lesson.tasks.values()
-    }
+    numbers = {task.id: task.title.partition(":")[0] for task in lesson.tasks.values()}
     fits = [id for id, number in numbers.items() if given in (id, number, f"Exercise {number}")]
     if len(fits) != 1:
         known = ", ".join(f'"{number}" or "{id}"' for id, number in numbers.items())

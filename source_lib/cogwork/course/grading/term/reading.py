@@ -15,7 +15,7 @@ from cogwork.course.grading.term.rules import EVERY_LESSON, LateRule, LessonRule
 from cogwork.course.grading.term.statements import Keys, Setting, Slip, settings_in
 from cogwork.course.grading.term.values import BadValue, nearest
 
-_TOP, _LATE = "at the top, above every heading", "under [late]"
+_TOP, _LATE = "at the top of the file", "under [late]"
 _LESSON, _STUDENT = "under a heading such as [lesson.02]", "under [[student]]"
 
 # Each place's settings, and what reads them. A time is read once the zone is known.
