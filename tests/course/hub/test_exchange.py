@@ -157,6 +157,21 @@ def test_feedback_is_filed_under_the_submission_that_it_is_about(
 
 
 @pytest.mark.slow
+def test_in_a_group_the_page_is_that_of_whoever_submitted(course, cogwork, student):
+    bo = student("bo")
+    Path("groups.csv").write_text("id,name,group\nada,Ada King,A\nbo,Bo Ray,A\n")
+    cogwork("hub", "release", "1")
+    bo.submit(GEARS, "ratio = 4")
+    cogwork("hub", "collect", "1")
+    cogwork("grade", "1", "submitted", "--groups", "groups.csv")
+    assert list(scores(GEARS).values()) == ["3", "3"]
+    result = cogwork("hub", "feedback", "1")
+    assert result.code == 1 and "to 1 student" in result.text and "yourself" in result.text
+    page = text(*bo.feedback(GEARS))
+    assert "3 of 3" in page and "Ada King" not in page
+
+
+@pytest.mark.slow
 def test_the_stock_commands_send_no_key_and_our_page(course, cogwork, student):
     ada = student("ada")
     nbgrader("release_assignment", GEARS)
