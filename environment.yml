@@ -33,6 +33,7 @@ dependencies:
   - psutil>=5.9.4
   - pygments>=2.17
   - python-dateutil>=2.8.2
+  - pyyaml>=6
   - pyzmq>=25
   - rich>=13
   - scipy>=1.13
@@ -47,7 +48,6 @@ dependencies:
   - nbval>=0.11,<0.12
   - pytest>=8
   - pytest-xdist>=3.5
-  - pyyaml>=6
   # SymPy's own bound, which its conda package leaves out; without it pip would replace mpmath.
   - mpmath<1.4
   # pip finds every requirement met, and adds only Cogwork itself.

@@ -150,7 +150,7 @@ def test_blackboards_latest_attempt_goes_in_its_own_kind_of_file(hand_in, cogwor
     hand_in("Gears_jdoe_attempt_2026-10-06-09-00-00_a.ipynb")
     text = '"Username"\t"Gears [Total Pts: 60 Score] |7"\n"jdoe"\t"{}"\n'
     Path("gc.xls").write_bytes(text.format("Needs Grading").encode("utf-16"))
-    cogwork("grade", "1", "in", "--fill", "gc.xls")
+    assert cogwork("grade", "1", "in", "--fill", "gc.xls").code == 0
     assert UPLOAD.with_suffix(".xls").read_bytes() == text.format("30").encode("utf-16")
 
 

@@ -10,6 +10,7 @@ from cogwork.course.authoring.masters import is_aside
 from cogwork.course.grading.collect.notebooks import parse_notebook
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Rebuilt, SavedRun, Submission, Ungradable, WrongLesson
+from cogwork.course.grading.platforms.interface import platforms
 from cogwork.course.grading.rebuild.assembling import Assembly, assemble
 from cogwork.course.grading.rebuild.code_answers import CodeSearch
 from cogwork.course.grading.rebuild.damage import note_damage
@@ -74,7 +75,9 @@ def rebuild(lesson: Lesson, submission: Submission) -> Rebuilt:
         failure = WrongLesson if other_lessons and not unreadable else Ungradable
         raise failure(causes or "No notebook was handed in.")
 
-    chosen = _choose(copies, dated=submission.person.platform == "canvas")
+    source = submission.person.platform
+    dated = bool(source) and any(one.dates_uploads for one in platforms() if one.name == source)
+    chosen = _choose(copies, dated)
     notes, complete = chosen.notes, len(chosen.answers) == len(lesson.tasks)
     for upload, cause in unreadable.items():
         say = notes.mended if complete and upload < chosen.upload else notes.doubt
