@@ -56,13 +56,15 @@ def test_members_keep_their_names_in_later_lessons(term):
     assert [*term.records("b")] == ["Ada Adams_42"]
 
 
-@pytest.mark.parametrize("heading", ["Group", "Kikundi"])
-def test_a_moodle_group_that_is_not_listed_goes_to_no_one(term, heading):
-    term.grade("a", "moodle:Team C_41")
+@pytest.mark.parametrize(
+    ("heading", "name"), [("Group", "Team Brown"), ("Kikundi", "Équipe A"), ("Kikundi", "第一组")]
+)
+def test_a_moodle_group_that_is_not_listed_goes_to_no_one(term, heading, name):
+    term.grade("a", f"moodle:{name}_41")
     term.give("sheet", "a", WORKSHEET.replace("Group", heading))
     (record,) = term.records("a").values()
     assert (record.status, record.person.platform_id) == ("review", "")
-    assert "41 is that of Bob Brown" in record.notes[0] and "--groups" in record.notes[0]
+    assert name in record.notes[0] and "--groups" in record.notes[0]
 
 
 @pytest.mark.parametrize("groups", [GROUP_SET, TABLE])

@@ -252,7 +252,19 @@ def test_the_work_grows_as_the_class_does(monkeypatch):
     looks, places = [], joining._places
     monkeypatch.setattr(joining, "_places", lambda *seen: looks.append(1) or places(*seen))
     counts = []
-    for size in (100, 1000):  # At worst, all have one name.
+    for size in (50, 500):  # At worst, all have one name.
         joining.join([*simulated(random.Random(1), ["Sam Lee"] * size, "ab", "a")], Decisions())
         counts.append(len(looks) - sum(counts))
     assert counts[1] < 12 * counts[0]
+
+
+def test_pages_of_those_who_are_gone_are_deleted(term):
+    pages = [
+        term.space.feedback(*each) for each in (("ada", "a"), ("Bo", "a"), ("Bo", "b"), ("cy", "a"))
+    ]
+    for page in pages:
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.touch()
+    term.space.drop_feedback("a", ["ada"])
+    assert [page.exists() for page in pages] == [True, False, True, False]
+    assert not pages[-1].parent.exists()

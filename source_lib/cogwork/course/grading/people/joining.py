@@ -132,6 +132,8 @@ def _details(seen: Sighting) -> Traits:
             traits["number",].add(id.lstrip("0"))
     if seen.person.platform == "moodle" and seen.kind == "work" and seen.name:
         traits["name on Moodle",].add(seen.name)  # Li Wang is not Wang Li.
+    elif seen.person.platform and seen.kind == "work" and not seen.person.platform_id:
+        traits["known on", seen.person.platform].add(seen.label)  # It holds a number or address.
     return traits
 
 

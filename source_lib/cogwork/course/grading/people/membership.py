@@ -21,6 +21,8 @@ class Groups:
         kind = next((k for k in _SUREST_FIRST if any(row.group for row in lists[k])), "")
         # A roster may list lab groups for work that each does alone.
         self.is_group_work = kind == "groups"
+        # Moodle's worksheet has that column only where all work is a group's.
+        self._is_moodles = any(r.group and r.person.platform == "moodle" for r in lists["sheet"])
         self.members: dict[str, list[Sighting]] = defaultdict(list)
         for row in lists[kind]:
             if row.group:
@@ -30,12 +32,20 @@ class Groups:
             self._names[_squeezed(group)].append(group)
         self._own = {text for row in lists[kind] for text in (*row.ids, row.name.casefold())}
 
-    def named_by(self, work: Sighting) -> list[str]:
-        """The groups whose name the work has. Canvas and Moodle both name a group's files so."""
+    def named_by(self, work: Sighting) -> list[str] | None:
+        """The groups whose name the work has, or None if it need not be a group's at all.
+
+        Canvas and Moodle both give a group's name to its files.
+        """
         name = work.group or work.name
         if work.is_label and name.casefold() in self._own:  # Student 2's folder is not group 2's.
-            return []
-        return [name] if name in self.members else self._names.get(_squeezed(name), [])
+            return None
+        if name in self.members:
+            return [name]
+        is_groups = self._is_moodles and work.person.platform == "moodle"
+        return self._names.get(
+            _squeezed(name), [] if is_groups and name.casefold() not in self._own else None
+        )
 
 
 def _squeezed(name: str) -> str:

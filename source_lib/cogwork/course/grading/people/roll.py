@@ -52,7 +52,7 @@ class Roll:
         self.groups = defaultdict(lambda: Groups(()), {n: Groups(r) for n, r in rows.items()})
         self.work = [*_work(chain(book.results(), arriving))]
         counted = [w for w in self.work if (w.lesson, w.label) not in self.decided.set_aside]
-        named = {w: groups for w in counted if (groups := self.groups[w.lesson].named_by(w))}
+        named = {w: g for w in counted if (g := self.groups[w.lesson].named_by(w)) is not None}
         listed = [row for lesson in sorted(rows) for row in rows[lesson]]
         everyone = join([*listed, *(w for w in counted if w not in named)], self.decided)
         self.owner = {seen: student for student in everyone for seen in student.sightings}

@@ -8,6 +8,9 @@ from cogwork.course.grading.model import Person
 from cogwork.course.grading.people.told import Handle
 from cogwork.course.grading.platforms.matching import folded, spellings
 
+_WORD = re.compile(r"[^\W_]+")
+_CODE_PAGES = ("cp1252", "cp850")  # in which sheets and zips are read, if not in UTF-8
+
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
@@ -71,21 +74,38 @@ class Sighting:
 
 
 def names_agree(one: str, other: str) -> bool:
-    """Whether two names could be one person's. One in a doubtful encoding could be anyone's.
+    """Whether two names could be one person's, however a platform has spelt them.
 
-    >>> names_agree("doejane", "Doe, Jane"), names_agree("Team A", "Ada Adams")
-    (True, False)
+    >>> [names_agree(name, "Müller, Zoë") for name in ("mullerzoe", "mllerzo", "Équipe A")]
+    [True, True, False]
     """
-    if not (one and other and one.isascii() and other.isascii()):
+    if one == other or _is_illegible(one) or _is_illegible(other):
         return True
-    words, others = (set(re.findall(r"[a-z0-9]+", name.lower())) for name in (one, other))
-    run, other_run = (re.sub(r"[^a-z0-9]", "", name.lower()) for name in (one, other))
+    return _overlap(folded(one), folded(other)) or _overlap(_ascii(one), _ascii(other))
+
+
+def _overlap(one: str, other: str) -> bool:
+    words, others = (set(_WORD.findall(name)) for name in (one, other))
     return (
         bool({*spellings(one)} & {*spellings(other)})
         or any(len(word) > 1 for word in words & others)
-        or any(len(word) > 2 and word in other_run for word in words)
-        or any(len(word) > 2 and word in run for word in others)
+        or any(len(word) > 2 and word in "".join(_WORD.findall(other)) for word in words)
+        or any(len(word) > 2 and word in "".join(_WORD.findall(one)) for word in others)
     )
+
+
+def _ascii(name: str) -> str:
+    return name.encode("ascii", "ignore").decode().lower()
+
+
+def _is_illegible(name: str) -> bool:
+    """Another script that was read in a Western code page, or saved as question marks.
+
+    >>> [_is_illegible(name) for name in ("Èâàí", "?? ?", "Иван", "Zoë")]
+    [True, True, False, False]
+    """
+    is_western = any(name.encode(page, "replace").decode(page) == name for page in _CODE_PAGES)
+    return is_western and 2 * len(re.findall("[A-Za-z0-9]", name)) <= len(name.replace(" ", ""))
 
 
 def _platform_id(seen: Sighting) -> Iterable[object]:

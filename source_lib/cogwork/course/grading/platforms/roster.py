@@ -144,6 +144,7 @@ def _table_students(sheet: Sheet) -> tuple[StudentRow, ...]:
         person = Person(ids[0] if ids else name, name)
         if canvas_ids and (canvas_id := line.at(canvas_ids[0])):
             person = Person(f"{name}_{canvas_id}", name, "canvas", canvas_id)
+            ids.sort(key=canvas_id.__eq__)  # The first is one that the student knows.
         students.append(StudentRow(person, (*ids, *names[:-1]), line, _group(header, line)))
     return tuple(students)
 

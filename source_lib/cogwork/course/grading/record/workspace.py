@@ -4,7 +4,7 @@ import hashlib
 import re
 import shutil
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,6 +69,15 @@ class Workspace:
 
     def feedback(self, student: str, lesson: str) -> Path:
         return self.root / "feedback" / student_id(student) / f"{lesson}.html"
+
+    def drop_feedback(self, lesson: str, but_for: Iterable[str]) -> None:
+        """Delete the pages of those who have since been merged, removed or found to be a group."""
+        kept = {self.feedback(student, lesson) for student in but_for}
+        for folder in self.root.glob("feedback/*/"):
+            if (page := folder / f"{lesson}.html") not in kept and page.is_file():
+                page.unlink()
+                if not any(folder.iterdir()):
+                    folder.rmdir()
 
     def report(self, lesson: str) -> Path:
         return self.root / "reports" / f"{lesson}.html"
