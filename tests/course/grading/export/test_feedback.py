@@ -224,3 +224,8 @@ def test_an_attachment_that_is_no_picture_is_only_described(page, bundle):
         attached={"02-why-squared": {"a": bundle}},
     ).select_one(".answer")
     assert shown.text.strip() == "[it]" and not shown.img
+
+
+def test_a_rule_that_only_explains_has_no_figure(page):
+    shown = page(Mark("02-hoist", 2, Verdict(Status.PASSED)), adjustments=(Adjustment(0, "Void."),))
+    assert [cell.text for cell in shown.select(".reckoning td")] == ["Void.", ""]

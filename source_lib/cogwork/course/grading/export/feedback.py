@@ -73,7 +73,8 @@ def _opening(record: Record) -> list[str]:
     texts += [f"**{number(record.score)}** of {number(record.max_score)} points"]
     if record.unmarked:
         texts[-1] += f" so far, with {counted(record.unmarked, 'written answer')} to mark"
-    texts += ["\n".join(f"- {_plain(why)} **{points}**" for why, points in reckoning(record))]
+    steps = [f"- {_plain(why)} {points and f'**{points}**'}" for why, points in reckoning(record)]
+    texts += ["\n".join(steps)]
     if record.status == "review":
         texts += ["This score is flagged for your instructor to look at."]
         texts += [_plain(doubt) for doubt in record.doubts[:20]]

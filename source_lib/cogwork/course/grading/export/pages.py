@@ -1,7 +1,8 @@
 """Write a lesson's feedback pages and its class report."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from cogwork.course.files import replace_file
 from cogwork.course.grading.export.feedback import feedback_page
@@ -19,11 +20,10 @@ def write_pages(
     notes, own = [], {}
     for record in records:
         student = record.person.student
-        path, stored = space.feedback(student, lesson.name), record.stored_as or student
-        result, own[student] = book.result(lesson.name, stored), book.lesson_for(lesson, stored)
+        path = space.feedback(student, lesson.name)
         try:
-            answers = result.answers if result else {}
-            page = feedback_page(own[student], record, answers, attachments(space, book, record))
+            own[student], answers, attached = work_of(space, book, lesson, record)
+            page = feedback_page(own[student], record, answers, attached)
         except Exception as error:  # One student's text must not cost the others their pages.
             path.unlink(missing_ok=True)
             notes.append(f"{student} has no feedback page: {error!r:.200}")
@@ -33,11 +33,16 @@ def write_pages(
     return notes
 
 
-def attachments(space: Workspace, book: Book, record: Record) -> Attached:
-    """The pictures pasted into the answers, which only the stored notebook has."""
+def work_of(
+    space: Workspace, book: Book, lesson: Lesson, record: Record
+) -> tuple[Lesson, Mapping[str, str], Attached]:
+    """What feedback needs beside the record: the student's own prompts, answers and pictures."""
     student = record.stored_as or record.person.student
-    result, path = book.result(record.lesson, student), space.submitted(student, record.lesson)
-    if not (result and result.pictures and path.is_file()):
-        return {}
-    cells = json.loads(path.read_bytes())["cells"]
-    return {cell["id"]: cell["attachments"] for cell in cells if cell.get("attachments")}
+    result, drawn = book.result(lesson.name, student), book.lesson_for(lesson, student)
+    # A stored draw has the points that its exercises were worth before the term's rules.
+    tasks = {e: replace(task, points=lesson.tasks[e].points) for e, task in drawn.tasks.items()}
+    path, attached = space.submitted(student, lesson.name), {}
+    if result and result.pictures and path.is_file():
+        cells = json.loads(path.read_bytes())["cells"]
+        attached = {cell["id"]: cell["attachments"] for cell in cells if cell.get("attachments")}
+    return replace(drawn, tasks=tasks), result.answers if result else {}, attached

@@ -59,7 +59,7 @@ def class_report(
         title=lesson.title,
         max_score=max_score,
         left_out=[task.title.partition(":")[0] for task in waiting.values()],
-        is_adjusted=any(record.adjustments for record in scored),
+        is_adjusted=any(each.points for record in scored for each in record.adjustments),
         scored=len(scored),
         failed=len(handed_in) - len(scored),
         review=sum(record.status == "review" for record in scored),

@@ -56,17 +56,18 @@ def exercises(
 def reckoning(record: Record) -> list[tuple[str, str]]:
     """The steps from the exercises' points to the score, if the term's rules changed that.
 
-    Each is the change in the rounded total, so that they add up as they are printed.
+    Each is the change in the rounded total, so that they add up as they are printed. A rule that
+    only explains, as for a void exercise, has no figure.
     """
-    if not record.adjustments:
-        return []
+    if not any(adjustment.points for adjustment in record.adjustments):
+        return [(shortened(each.reason, 1000, 10), "") for each in record.adjustments]
     total = sum(mark.points or 0 for mark in record.marks)
     steps = [("The exercises below", number(total))]
     for adjustment in record.adjustments:
         change = round(total + adjustment.points, 2) - round(total, 2)
         total += adjustment.points
-        sign = "−" if change < 0 else "+" if change else ""
-        steps.append((shortened(adjustment.reason, 1000, 10), sign + number(abs(change))))
+        figure = ("−" if change < 0 else "+") + number(abs(change)) if adjustment.points else ""
+        steps.append((shortened(adjustment.reason, 1000, 10), figure))
     return [*steps, ("Your score", number(total))]
 
 
@@ -122,9 +123,9 @@ def _changed(told: Told, verdict: Verdict, automatic: float, points: float) -> T
     lines = [f"The check gave {number(automatic)}, and your marker made that {number(points)}."]
     if not told.comment:
         lines[0] += " They left no comment."
-    if points < task.points and not verdict.passed:
-        found = filter(None, _findings(task, verdict))
-        lines += ["\n".join(["The check had found:", *found])] * bool(verdict.message)
+    found = [line for line in _findings(task, verdict) if line]
+    if found and points < task.points and not verdict.passed:
+        lines += ["\n".join(["The check had found:", *found])]
     tone = Status.PASSED if points >= task.points else "partly"
     return replace(told, tone=tone, heading="Changed by hand.", lines=tuple(lines))
 

@@ -1,6 +1,7 @@
 """What `cogwork mark` changes in Formgrader: its first page, names, maths and some buttons.
 
-Names stay out of nbgrader's own tables, since stock Formgrader puts them in a page as HTML.
+Stock Formgrader puts a name from nbgrader's tables into a page as HTML. Here a name comes whole
+from Cogwork's own table, and is shown as text.
 """
 
 import html
@@ -155,7 +156,7 @@ class _MarkingList(apihandlers.SubmittedNotebookCollectionHandler):
 
 
 class _Named(BaseHandler):
-    """For lists that would show "None, None". No name is split where it has no comma."""
+    """For lists that would show "None" for a missing name. No name is split where it has no comma."""
 
     def write(self, chunk: Any) -> None:
         if self.get_status() == 200:
