@@ -156,7 +156,7 @@ class _MarkingList(apihandlers.SubmittedNotebookCollectionHandler):
 
 
 class _Named(BaseHandler):
-    """For lists that would show "None" for a missing name. No name is split where it has no comma."""
+    """For lists that show a missing name as "None". Only a comma splits a name."""
 
     def write(self, chunk: Any) -> None:
         if self.get_status() == 200:
