@@ -284,7 +284,7 @@ def import_in_the_setup_cell(edit):
     edit[HOIST].source += "\ntau_lift *= math.cos(0)"
 
 
-@slip(note="edited")
+@slip(note="by an edit")
 def helper_in_a_figure_cell(edit):
     edit["02-energy-squares"].source += "\n" + via_helper(edit)
 
