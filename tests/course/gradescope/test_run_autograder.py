@@ -17,6 +17,7 @@ from cogwork.course.cli import main
 from cogwork.course.gradescope.packing import write_autograder
 from cogwork.course.gradescope.settings import Settings
 from cogwork.course.layout import Course
+from cogwork.course.sets.assigning import make_set
 from cogwork.course.sets.notebooks import solved_notebook
 from cogwork.course.sets.store import read_set
 
@@ -218,3 +219,20 @@ def test_a_grader_that_cannot_start_still_leaves_results(quiz, folder):
     stand_in.run(folder, folder / "nowhere")
     results = json.loads((folder / "results/results.json").read_text())
     assert results["score"] == 0 and "grader itself failed" in results["output"]
+
+
+def test_a_set_without_a_roster_grades_anyone(top, folder, quiz_course):
+    homework = make_set(quiz_course, "homework", ["1"], 1)
+    write_autograder(quiz_course, "homework", top / "homework.zip", Settings())
+    stand_in.unpack(top / "homework.zip", folder)
+    stand_in.sign(folder)
+    nbformat.write(solved_notebook(homework, 0, ""), folder / "submission/mine.ipynb")
+    assert run(folder).results["score"] == 2
+
+
+def test_a_reviews_cause_is_shown(quiz, folder):
+    quiz(answer="import no_such_package\nboth = no_such_package.product")
+    results = run(folder).results
+    review = results["tests"][0]
+    assert (review["name"], results["extra_data"]["status"]) == ("Needs review", "review")
+    assert "Exercise 1: A product" in review["output"] and "no_such_package" in review["output"]

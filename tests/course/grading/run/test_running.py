@@ -21,6 +21,7 @@ from cogwork.course.grading.limits import Limits
 from cogwork.course.grading.model import ADDED, Ungradable
 from cogwork.course.grading.run import sandbox
 from cogwork.course.grading.run.keeper import is_alive
+from cogwork.course.grading.run.replay import Replay
 from cogwork.course.layout import Course
 
 from ..lesson_runner import LessonRunner as Runner
@@ -254,6 +255,21 @@ def test_a_cell_stopped_by_the_clock_alone_needs_review(lesson, worked, monkeypa
     monkeypatch.setattr("cogwork.course.grading.run.runner._START_SECONDS", 100_000)
     run = Runner(lesson, replace(TIGHT, cell_seconds=1000, patience=0.01)).run
     assert "busy machine" in run(worked({HOIST: LOOP})).causes[HOIST]
+
+
+@pytest.mark.parametrize("cell", ["02-setup", FUNCTION])
+def test_a_deadline_keeps_the_points_earned_before_it(lesson, worked, monkeypatch, cell):
+    runner, send = Runner(lesson, Limits(cell_seconds=1000)), Replay.run
+
+    def run_out_in_the_loop(worker, request):
+        if request["source"] == LOOP:
+            runner.deadline = time.monotonic() + 0.2
+        return send(worker, request)
+
+    monkeypatch.setattr(Replay, "run", run_out_in_the_loop)
+    run = runner.run(worked({cell: LOOP}))
+    assert "time for grading ran out" in run.doubts[0]
+    assert lost(run) == ([FUNCTION, "02-fan"] if cell == FUNCTION else list(run.verdicts))
 
 
 def detach(tag):

@@ -41,7 +41,7 @@ class Replay:
 
     def _catch_up(self) -> None:
         """Start a worker and repeat the history. A request that now fails is dropped from it."""
-        self._require_time()
+        self.require_time()
         self._session = session = self._runner.open(self._setting)
         for index, request in enumerate(self._history):
             try:
@@ -52,14 +52,14 @@ class Replay:
                 return
 
     def _send(self, session: Session, request: Data) -> Data:
-        self._require_time()
+        self.require_time()
         try:
             return session.ask(request, self._limits.cell_seconds, self._runner.deadline)
         except Fault:
             self.close()
             raise
 
-    def _require_time(self) -> None:
+    def require_time(self) -> None:
         current = self._session.seconds if self._session else 0
         if self._spent + current > (most := self._limits.total_seconds):
             raise OutOfTime(f"The notebook was stopped after {most:g} s in all.")

@@ -156,6 +156,7 @@ class _Running:
             self.errors.setdefault(cell.id, f"Your cell {text}")
         elif cell.id not in self.tasks:
             if not self.student_has_run:
+                self.worker.require_time()  # A deadline is no fault of the lesson's.
                 raise Ungradable(f"{self._name(cell)} {text} No code of the student's had run.")
             self.notes.append(f"{self._name(cell)} {text}")
 
