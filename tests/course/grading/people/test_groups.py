@@ -57,7 +57,7 @@ def test_members_keep_their_names_in_later_lessons(term):
 
 
 @pytest.mark.parametrize(
-    ("heading", "name"), [("Group", "Team Brown"), ("Kikundi", "Équipe A"), ("Kikundi", "第一组")]
+    ("heading", "name"), [("Group", "Team Brown"), ("Kikundi", "Équipe 41"), ("Kikundi", "第一组")]
 )
 def test_a_moodle_group_that_is_not_listed_goes_to_no_one(term, heading, name):
     term.grade("a", f"moodle:{name}_41")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from cogwork.course.grading.model import Person
 from cogwork.course.grading.people.told import Handle
@@ -26,27 +27,26 @@ class Sighting:
     key: str = ""
     group: str = ""
 
-    @property
+    @cached_property
     def is_anonymous(self) -> bool:
         person = self.person
-        is_numbered = re.fullmatch(
-            rf"Participant|\D+ ?{re.escape(person.platform_id)}", person.name
-        )
-        return person.platform_id.startswith("anon_") or bool(
-            person.platform == "moodle" and is_numbered
-        )
+        if person.platform != "moodle":
+            return person.platform_id.startswith("anon_")
+        # A worksheet has "Participant 7" in the site's language, but work may be Team 7's.
+        is_numbered = self.kind != "work" and person.name.endswith(f" {person.platform_id}")
+        return is_numbered or bool(re.fullmatch(r"Participant( \d+)?", person.name))
 
-    @property
+    @cached_property
     def has_lasting_id(self) -> bool:
         """Moodle's ids, and anonymous ones, change from one assignment to the next."""
         person = self.person
         return bool(person.platform_id) and person.platform != "moodle" and not self.is_anonymous
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self.person.student
 
-    @property
+    @cached_property
     def handle(self) -> Handle:
         """What a decision holds on to, through any regrading and any later list."""
         person = self.person
@@ -55,16 +55,16 @@ class Sighting:
         kind = "work" if self.kind == "work" else "list"
         return self.lesson if person.platform_id else "", f"{kind}/{self.label}"
 
-    @property
+    @cached_property
     def name(self) -> str:
         return "" if self.is_anonymous else self.person.name
 
-    @property
+    @cached_property
     def is_label(self) -> bool:
         """Whether the name is a folder's, or a line of a bare list, and so may be an id."""
         return self.person.name in (self.person.student, self.person.platform_id)
 
-    @property
+    @cached_property
     def ids(self) -> list[str]:
         """Logins, numbers and addresses, without the platform's own id."""
         person = self.person
