@@ -33,6 +33,7 @@ dependencies:
   - psutil>=5.9.4
   - pygments>=2.17
   - python-dateutil>=2.8.2
+  - python-tzdata>=2024.1
   - pyyaml>=6
   - pyzmq>=25
   - rich>=13

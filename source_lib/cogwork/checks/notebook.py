@@ -150,7 +150,8 @@ def _find(exercise: str, namespace: Mapping[str, Any]) -> ExerciseKey | FormExer
     require_signed_in(str(exercise)[:2], namespace)
     raise NotPassed(
         f"Cannot check: {trouble}. Keep the notebook in its lesson's folder. If that file is lost "
-        "or damaged, delete it and `cogwork lab` will restore it."
+        "or damaged, delete it and `cogwork lab` will restore it. "
+        "On a hub, fetch it with `--replace`, or follow your link again."
     )
 
 

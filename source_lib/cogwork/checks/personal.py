@@ -62,7 +62,8 @@ def find_seat(paths: Iterable[Path], number: str, student_id: str, late_code: st
             trouble = str(error)
     raise unknown or BadKey(
         f"Cannot find your problems: {trouble}. Keep the notebook in its own folder. If that file "
-        "is lost or damaged, delete it and `cogwork lab` will restore it."
+        "is lost or damaged, delete it and `cogwork lab` will restore it. "
+        "On a hub, fetch it with `--replace`, or follow your link again."
     )
 
 

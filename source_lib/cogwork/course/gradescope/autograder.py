@@ -14,7 +14,7 @@ from cogwork.course.gradescope import results
 from cogwork.course.gradescope.bundle import BUNDLE_FILE, Bundle
 from cogwork.course.gradescope.settings import Settings
 from cogwork.course.grading.collect.archives import FileReader, Item
-from cogwork.course.grading.collect.intake import _submission
+from cogwork.course.grading.collect.intake import submission_of
 from cogwork.course.grading.collect.uploads import Upload
 from cogwork.course.grading.limits import MIB
 from cogwork.course.grading.model import Person
@@ -54,7 +54,7 @@ def _grade(folder: Path, began: float) -> Data:
         with closing(FileReader()) as reader:
             # All that is there is one student's, however it is named.
             upload = Upload(Person(owner), Item("submission", True, path=folder / "submission"), "")
-            scored = score(runner, lesson, _submission(reader, [upload]))
+            scored = score(runner, lesson, submission_of(reader, [upload]))
     finally:
         runner.stop()
     return results.graded(lesson, scored, owner, settings.hide_until_due)

@@ -36,7 +36,7 @@ class Bundle:
             "files": files,
         }
         seats = self.seats and asdict(self.seats)
-        whole = {"lesson": lesson, "settings": asdict(self.settings), "seats": seats}
+        whole = {"format": 1, "lesson": lesson, "settings": asdict(self.settings), "seats": seats}
         contents = {BUNDLE_FILE: whole} | {_seat_file(seat): key for seat, key in keys.items()}
         return {name: json.dumps(content).encode() for name, content in contents.items()}
 

@@ -1,16 +1,14 @@
 """The folder that a student gets for one lesson or problem set."""
 
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from cogwork.checks.keys import FORM_FILE, KEY_FILE
 from cogwork.course.authoring.handout import lesson_files, require_released
 from cogwork.course.layout import Course
 from cogwork.course.sets import store
-from cogwork.course.sets.handing import write_set_zip
+from cogwork.course.sets.handing import set_files
 from cogwork.course.student.received import with_receipt
 
 
@@ -59,9 +57,4 @@ def of_folder(released: Path, for_credit: bool) -> Parcel:
 
 def _of_set(problem_set: store.ProblemSet) -> Parcel:
     name = problem_set.lesson_name
-    with TemporaryDirectory() as scratch:
-        write_set_zip(problem_set, handout := Path(scratch, "set.zip"))
-        with zipfile.ZipFile(handout) as archive:
-            folder = zipfile.Path(archive, f"lessons/{name}/")
-            files = {file.name: file.read_bytes() for file in folder.iterdir()}
-    return Parcel(name, with_receipt(name, files))
+    return Parcel(name, with_receipt(name, set_files(problem_set)))

@@ -20,6 +20,11 @@ _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*%]|^\.|[. ]$')
 
 def write_set_zip(problem_set: ProblemSet, target: Path) -> None:
     """Write the one zip that the whole class gets. It is laid out as a zip of one lesson is."""
+    write_handout({problem_set.lesson_name: set_files(problem_set)}, target)
+
+
+def set_files(problem_set: ProblemSet) -> dict[str, bytes]:
+    """What every student gets, by file name."""
     name, blank = problem_set.lesson_name, notebooks.blank_notebook(problem_set)
     files = {f"{name}.ipynb": notebooks.notebook_bytes(blank)}
     if problem_set.is_personal:
@@ -28,7 +33,7 @@ def write_set_zip(problem_set: ProblemSet, target: Path) -> None:
         files[keys.SEATS_FILE] = seats_bytes(problem_set.number, problem_set.salt, by_id, seats)
     else:
         files[keys.FORM_FILE] = keys.key_bytes(_forms(problem_set, 0))
-    write_handout({name: files}, target)
+    return files
 
 
 def _forms(problem_set: ProblemSet, seat: int) -> FormKey:

@@ -1,4 +1,4 @@
-"""Who handed in what: a folder or zip, plain or from Canvas or Moodle, as a list of submissions."""
+"""Who handed in what: a folder or zip, plain or from a platform, as a list of submissions."""
 
 import os
 import re
@@ -47,7 +47,7 @@ def collect(path: Path, name: str = "") -> Iterator[list[Submission]]:
     if not path.is_dir() and path.suffix.lower() not in (".zip", ""):
         raise CourseError(
             f"{path} is not a folder or a zip. Give one that holds <student>/<any name>.ipynb, "
-            "or the zip from Canvas or Moodle."
+            "or the zip from your platform."
         )
     with closing(FileReader()) as reader:
         uploads: dict[str, list[Upload]] = defaultdict(list)
@@ -59,9 +59,9 @@ def collect(path: Path, name: str = "") -> Iterator[list[Submission]]:
         if not uploads:
             raise CourseError(
                 f"{path} holds no submissions. Put each at <student>/<any name>.ipynb, "
-                "or give the zip from Canvas or Moodle."
+                "or give the zip from your platform."
             )
-        yield [_submission(reader, uploads[student]) for student in sorted(uploads)]
+        yield [submission_of(reader, uploads[student]) for student in sorted(uploads)]
 
 
 def _uploads(reader: FileReader, path: Path, name: str) -> Iterable[Upload]:
@@ -224,7 +224,7 @@ def _cannot_be_notebook(item: Item) -> bool:
     return "." in item.name and not _NOTEBOOK.fullmatch(item.name)
 
 
-def _submission(reader: FileReader, uploads: list[Upload]) -> Submission:
+def submission_of(reader: FileReader, uploads: list[Upload]) -> Submission:
     search = _Search(reader)
     for upload in uploads:
         search.visit(_Found(upload.name, upload.item, upload.number))
