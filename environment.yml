@@ -18,6 +18,7 @@ dependencies:
   - ipython>=8.20
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - jupyter_core>=5.7
   - jupyter_server>=2.14
   - jupyterlab>=4.2,<5
   - latex2mathml>=3.77
@@ -25,6 +26,7 @@ dependencies:
   - matplotlib-base>=3.9
   - mdit-py-plugins>=0.4
   - nbclient>=0.10
+  - nbconvert-core>=7.16
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
   - numpy>=2.0

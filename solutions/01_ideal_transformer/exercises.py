@@ -364,7 +364,7 @@ virtual_work = Exercise(
     "01-virtual-work",
     nudge=[
         "A small change in q₂ is the derivative dq₂/dq₁ times the small change in q₁. Then follow "
-        "the proof above.",
+        "the lesson's proof.",
         "Differentiate the height with `sp.diff`, and multiply by `dq1`. Put that shift into "
         "δW = e₁ δq₁ + e₂ δq₂, and find the e₁ that makes the sum zero.",
         "With r = 0.2 m and q₁ = π/3, a turn of δq₁ = 0.01 rad lifts the slider by 0.001 m. "

@@ -7,7 +7,13 @@ import yaml
 from packaging.requirements import Requirement
 
 # conda-forge's plain matplotlib would bring Qt along.
-PYPI_NAME = {"matplotlib-base": "matplotlib", "jupyter_server": "jupyter-server"}
+PYPI_NAME = {
+    "matplotlib-base": "matplotlib",
+    "jupyter_server": "jupyter-server",
+    "jupyter_core": "jupyter-core",
+    "python-tzdata": "tzdata",
+    "nbconvert-core": "nbconvert",
+}
 ONLY_FOR_CONDA = {"pip", "mpmath"}
 
 

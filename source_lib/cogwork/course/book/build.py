@@ -29,7 +29,7 @@ def build(course: Course, out: Path) -> Path:
     if missing := [tool for tool in _TOOLS if find_spec(tool) is None]:
         raise CourseError(
             f"The book needs {', '.join(missing)}. Run `python start.py book`, which installs "
-            'its tools, or `pip install -e ".[book]"` in a clone of the repository.'
+            'its tools, or install the package again with its extra, as in `".[book]"`.'
         )
     with TemporaryDirectory(prefix="cogwork-book-") as scratch:
         source, site = Path(scratch).resolve() / "source", Path(scratch).resolve() / "site"

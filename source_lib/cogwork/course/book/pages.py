@@ -76,7 +76,7 @@ def _home(course: Course) -> Path:
     if (course.root / "README.md").exists() or (course.root / "docs").exists():
         return course.root
     packaged = packaged_course()
-    has_their_lessons = packaged.released_names() == course.master_names()
+    has_their_lessons = set(packaged.released_names()) <= set(course.master_names())
     return packaged.root if has_their_lessons else course.root
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cogwork.checks.keys import Data
-from cogwork.checks.verdict import HEADINGS, Status
+from cogwork.checks.verdict import HEADINGS, Status, listed
 from cogwork.course.grading.lesson import Lesson, Task
 from cogwork.course.grading.run.session import printable
 from cogwork.course.grading.scoring import Scored
@@ -63,6 +63,7 @@ def graded(lesson: Lesson, scored: Scored, owner: str, hide_until_due: bool) -> 
 def _exercise(task: Task, scored: Scored) -> Data:
     verdict = scored.verdicts[task.id]
     lines = [_HEADINGS[verdict.status], verdict.message]
+    lines.append(f"Right: {listed(verdict.right)}." if verdict.right else "")
     if verdict.status is Status.UNTRIED:
         lines.append(task.key["nudge"])
     elif not verdict.passed and len(task.key["parts"]) > 1:

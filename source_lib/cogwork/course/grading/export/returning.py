@@ -10,6 +10,7 @@ from pathlib import Path
 from cogwork.course.errors import CourseError
 from cogwork.course.files import drafting
 from cogwork.course.grading.export.feedback import feedback_notebook
+from cogwork.course.grading.export.pages import work_of
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Record
 from cogwork.course.grading.people.groups import records_by_member
@@ -162,10 +163,8 @@ def _write_feedback(
 
 def _feedback(space: Workspace, book: Book, lesson: Lesson, record: Record) -> Feedback:
     def notebook() -> bytes:
-        stored = record.stored_as or record.person.student
-        result = book.result(lesson.name, stored)
-        own = book.lesson_for(lesson, stored)
-        return feedback_notebook(own, record, result.answers if result else {})
+        own, answers, attached = work_of(space, book, lesson, record)
+        return feedback_notebook(own, record, answers, attached)
 
     return Feedback(space.feedback(record.person.student, lesson.name).read_bytes, notebook)
 
