@@ -67,7 +67,7 @@ def test_a_moodle_group_that_is_not_listed_goes_to_no_one(term, heading, name):
     assert name in record.notes[0] and "--groups" in record.notes[0]
 
 
-@pytest.mark.parametrize("groups", [GROUP_SET, TABLE])
+@pytest.mark.parametrize("groups", [GROUP_SET, GROUP_SET.replace(",42,", ",42.0,"), TABLE])
 @pytest.mark.parametrize(
     ("kind", "work"), [("roster", "team_1_43"), ("groups", "team_1_43"), ("groups", "clarkcy_43")]
 )

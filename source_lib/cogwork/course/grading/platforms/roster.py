@@ -143,8 +143,9 @@ def _table_students(sheet: Sheet) -> tuple[StudentRow, ...]:
         name = names[-1] if names else ""
         person = Person(ids[0] if ids else name, name)
         if canvas_ids and (canvas_id := line.at(canvas_ids[0])):
+            ids = [id for id in ids if id != canvas_id]  # The first is one that the student knows.
+            ids.append(canvas_id := canvas_id.removesuffix(".0"))  # as pandas may have saved it
             person = Person(f"{name}_{canvas_id}", name, "canvas", canvas_id)
-            ids.sort(key=canvas_id.__eq__)  # The first is one that the student knows.
         students.append(StudentRow(person, (*ids, *names[:-1]), line, _group(header, line)))
     return tuple(students)
 
