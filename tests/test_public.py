@@ -11,7 +11,10 @@ from importlib import import_module
 
 import nbformat
 import pytest
+import typer
 from IPython.core.inputtransformer2 import TransformerManager
+
+from cogwork.course.cli import app
 
 PUBLIC = {
     "cogwork.checks": [
@@ -230,6 +233,26 @@ PUBLIC = {
     ],
 }
 
+COMMANDS = {
+    "lab": "--no-browser --port --masters",
+    "check": "--timeout --memory",
+    "init": "--instructor",
+    "release": "--check --run --zip --for-credit --solutions",
+    "assign": "--problems --pick --roster --zip --solved --paper --paper-solutions --list",
+    "grade": "--out --jobs --roster --groups --fill --column --timeout --memory --require-sandbox",
+    "mark": "--out --no-browser --port",
+    "export": "--out --fill --column --lesson",
+    "students": "--out --merge --separate --remove --lesson --restore",
+    "gradescope": "--zip --hide-until-due --timeout --minutes --container-memory",
+    "hub": "--for-credit --for-practice --to --out",
+    "new": "",
+    "book": "--out",
+}
+NAMED_IN_CONFIG = [
+    "cogwork.course.grading.nbgrader_export.ScoredOnly",
+    "cogwork.course.hub.plugins.ReleaseAssignment",
+    "cogwork.course.hub.plugins.ReleaseFeedback",
+]
 COMPILED = [
     "coordinates",
     "forward_dynamics(y, yd, tau, *, ratios=)",
@@ -330,6 +353,21 @@ def test_a_module_offers_its_packages_own_names(module):
     own, package = import_module(module), import_module(module.rpartition(".")[0])
     assert own.__all__ == ALSO_FROM[module]
     assert all(getattr(own, name) is getattr(package, name) for name in own.__all__)
+
+
+def test_the_commands_and_their_flags():
+    flags = {
+        name: {flag for one in command.params for flag in one.opts + one.secondary_opts}
+        for name, command in typer.main.get_command(app).commands.items()
+    }
+    found = {name: {flag for flag in flags[name] if flag.startswith("--")} for name in flags}
+    assert found == {name: set(pinned.split()) for name, pinned in COMMANDS.items()}
+
+
+@pytest.mark.parametrize("name", NAMED_IN_CONFIG)
+def test_a_class_that_a_stored_configuration_names(name):
+    module, _, attribute = name.rpartition(".")
+    assert inspect.isclass(getattr(import_module(module), attribute))
 
 
 def test_what_compile_returns(optional_module):

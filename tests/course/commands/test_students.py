@@ -85,6 +85,7 @@ def test_moodle_groups_with_a_worksheet_that_comes_later(hand_in, cogwork):
     assert cogwork("export", "--fill", "moodle.csv").code == 0
     assert filled("Grade") == ["1", "3", "3"]
     assert column("grades.csv", "name") == ["Ada Adams", "Bob Brown", "Cy Clark"]
+    assert len(list(Path("grading/feedback").iterdir())) == 3  # None is left under a group's name.
 
 
 def test_a_canvas_group_asks_for_its_members(hand_in, cogwork):

@@ -52,7 +52,7 @@ def students(
             elif separate is not None:
                 say(deciding.separate(book, separate))
             elif remove is not None and lesson is not None:
-                say(deciding.set_aside(book, remove, publishing._meant(space, book, lesson)))
+                say(deciding.set_aside(book, remove, publishing.meant(space, book, lesson)))
             elif remove is not None:
                 say(deciding.remove(book, remove))
             elif restore is not None:

@@ -29,6 +29,7 @@ def write_pages(
             notes.append(f"{student} has no feedback page: {error!r:.200}")
         else:
             replace_file(path, page.encode())
+    space.drop_feedback(lesson.name, (record.person.student for record in records))
     replace_file(space.report(lesson.name), class_report(lesson, records, own).encode())
     return notes
 

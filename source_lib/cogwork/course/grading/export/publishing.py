@@ -33,7 +33,7 @@ def refresh(
 ) -> None:
     """Export one lesson or all from the gradebook, and say how the class stands."""
     with opened(space) as book:
-        lesson = lesson and _meant(space, book, lesson)
+        lesson = lesson and meant(space, book, lesson)
         lessons = [name for name in book.lesson_names() if not lesson or name == lesson]
         if not lessons:
             raise CourseError(
@@ -47,7 +47,7 @@ def refresh(
     summary.tell_files(space, exported)
 
 
-def _meant(space: Workspace, book: Book, given: str) -> str:
+def meant(space: Workspace, book: Book, given: str) -> str:
     if named := [name for name in book.lesson_names() if name.casefold() == given.casefold()]:
         return named[0]
     try:
