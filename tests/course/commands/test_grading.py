@@ -306,6 +306,13 @@ def test_lessons_share_a_folder_that_nbgrader_can_use(cogwork):
     Path("canvas.csv").write_text(CANVAS)
     assert "Say with --lesson" in cogwork("export", "--fill", "canvas.csv").text
 
+    assert "show the hidden tests, were moved" in cogwork("export").text
+    assert {path.name for path in Path("grading/feedback/ada").iterdir()} == {
+        f"{LESSON}.html",
+        "02_more.html",
+    }
+    assert Path(f"grading/nbgrader_feedback/ada/{LESSON}/{LESSON}.html").read_text("utf-8") == page
+
 
 def test_a_roster_a_sheet_and_lateness(cogwork):
     hand_in("", path="in/doejane_LATE_11_901_work.ipynb")

@@ -243,3 +243,20 @@ def test_sets_stand_side_by_side_and_are_not_taken_for_one_another(week, small_c
     assert standing("cy") == ("1", "review")
     assert standing("ada", "quiz")[0] == "10"
     assert "It has: Week 3, quiz." in cogwork("export", "--lesson", "exam").text
+
+
+@pytest.mark.slow
+def test_a_seat_follows_the_sheet_and_a_merge_and_its_page_the_rules(week, cogwork):
+    hand_in("in/Sam Lee_8_assignsubmission_file", week, week.seat_of("eve"), "eve")
+    hand_in("in/Bobby_9_assignsubmission_file", week, week.seat_of("bob"), "bob", line="law = x")
+    Path("moodle.csv").write_text(
+        "Identifier,Full name,ID number,Grade,Maximum grade\nParticipant 8,Sam Lee,eve,,10\n"
+        "Participant 7,Bob Ray,bob,,10\n"
+    )
+    assert cogwork("grade", NAME, "in", "--fill", "moodle.csv").code == 1
+    assert (standing("Sam Lee_8"), standing("Bobby_9")) == (("3", "graded"), ("", "failed"))
+    cogwork("students", "--merge", "Bobby_9", "bob")
+    Path("grading/term.toml").write_text(f'format = 1\n[lesson."{NAME}"]\npoints = {{ "1" = 8 }}')
+    assert cogwork("grade", NAME, "in").code == 0 and standing("Bobby_9") == ("8", "graded")
+    page = " ".join(feedback("Bobby_9").text.split())
+    assert "8 of 10 points" in page and "8 of 8" in page and f"= {given_a(week, 'bob')}," in page

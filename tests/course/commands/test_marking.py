@@ -67,7 +67,9 @@ def graded(small_course, cogwork):
     why = "As $\\frac{1}{2} J \\omega^2$ shows: ![working](attachment:my working.png)"
     hand_in(f"{NAME}_7_assignsubmission_file", ratio="ratio = 2^2", inertia="inertia = 15", why=why)
     hand_in("Al Ash_8_assignsubmission_file", ratio="ratio = 4")
-    assert cogwork("grade", "1", "in").code == 0
+    hand_in("bellbo", ratio="ratio = 4")
+    Path("roster.csv").write_text('id,name\nbellbo,"Bell, Bo"\n')
+    assert cogwork("grade", "1", "in", "--roster", "roster.csv").code == 0
 
 
 @contextmanager
@@ -126,7 +128,8 @@ def test_an_answer_is_marked_and_handed_back(graded, program, optional_module):
         row.locator(".autograde a").click()
         playwright.expect(page.locator(".modal")).to_contain_text("Use `cogwork grade`")
         page.goto(page.url.replace(f"submissions/{LESSON}", "students"))
-        playwright.expect(page.get_by_role("link", name=NAME)).to_be_visible()
+        playwright.expect(page.get_by_role("link", name=NAME, exact=True)).to_be_visible()
+        playwright.expect(page.get_by_role("link", name="Bell, Bo", exact=True)).to_be_visible()
 
         page.goto(her_page().as_uri())
         assert page.inner_text(".total") == "2.5 of 6 points"

@@ -1,10 +1,14 @@
 """Who is who, through `cogwork grade`, `export` and `students`."""
 
 import csv
+import zipfile
 from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell
+
+from cogwork.course.grading.record.unmarked import worth_marking
+from cogwork.course.grading.record.workspace import Workspace, student_id
 
 pytestmark = pytest.mark.slow
 
@@ -35,9 +39,9 @@ def hand_in(small_course, write_lesson):
         marks |= {"grade_id": "01-why-checklist", "schema_version": 3}
         cells.append(new_code_cell(CHECKLIST, id="01-why-checklist", metadata={"nbgrader": marks}))
 
-    def save(path, points):
+    def save(path, points, **more):
         ratio, inertia = f"ratio = {4 * (points % 2)}", f"inertia = {16 * (points // 2)}"
-        write_lesson(Path(path), add_checklist, ratio=ratio, inertia=inertia)
+        write_lesson(Path(path), add_checklist, ratio=ratio, inertia=inertia, **more)
 
     solution = "{0} = ...\n### BEGIN SOLUTION\n{0} = {1}\n### END SOLUTION".format
     answers = {"ratio": solution("ratio", 4), "inertia": solution("inertia", 16)}
@@ -95,3 +99,44 @@ def test_a_canvas_group_asks_for_its_members(hand_in, cogwork):
     assert asked.code == 1 and "--groups CSV" in asked.text
     assert cogwork("grade", "1", "zip", "--groups", "groups.csv").code == 0
     assert filled() == ["6", "3", "3"]
+
+
+def rules(text):
+    Path("grading/term.toml").write_text(
+        f'format = 1\n[late]\npenalty = "1 point"\nper = "day"\n{text}'
+    )
+
+
+def test_an_email_keeps_the_lateness_and_the_feedback_of_its_moodle_upload(hand_in, cogwork):
+    upload = "Bob Brown_41_assignsubmission_file"
+    hand_in(f"zip/{upload}/work.ipynb", 1, why="So."), hand_in("mail/bob/work.ipynb", 3, why="So.")
+    late = MOODLE.replace("Submitted for grading,Team B", "Draft (not submitted) - 25 hours late,")
+    Path("moodle.csv").write_text(late)
+    cogwork("grade", "1", "zip", "--fill", "moodle.csv"), rules("")
+    assert cogwork("grade", "1", "mail").code == 0 and filled("Grade") == ["1", "", ""]
+    with zipfile.ZipFile("grading/upload/01_gears-moodle-feedback.zip") as archive:
+        assert "<b>1</b> of 6" in archive.read(f"{upload}_/feedback.html").decode()
+
+    space = Workspace(Path("grading").resolve())
+    assert worth_marking(space) == {("01_gears", student_id("bob")): ["01-why"]}
+    rules('[lesson.01]\nvoid = ["1.3"]')
+    assert not any(worth_marking(space).values())
+
+
+def test_groups_under_the_terms_rules_and_a_namesakes_email(hand_in, cogwork):
+    hand_in("zip/Team A_41_assignsubmission_file/work.ipynb", 3)
+    hand_in("zip/Team B_42_assignsubmission_file/work.ipynb", 3)
+    late = MOODLE.replace("grading,", "grading - 1 day 2 hours late,")
+    Path("moodle.csv").write_text(late.replace("Cy Clark", "Bob Brown"))
+    cogwork("grade", "1", "zip", "--fill", "moodle.csv")
+    rules('[lesson.01]\nvoid = ["1.3"]\n[[student]]\nname = "Ada Adams"\nextension = "1 day"')
+    assert cogwork("export").code == 0 and filled("Grade") == ["2", "4", "4"]
+    assert column("term.csv", "total %") == ["66.67", "33.33", "66.67"]
+    assert set(column("term.csv", "status")) == {"complete"}
+
+    hand_in("mail/Bob Brown/work.ipynb", 2)
+    assert "in no row until you say whose" in cogwork("grade", "1", "mail").text
+    assert column("term.csv", "status") == ["complete", *["provisional"] * 3]
+    merged = cogwork("students", "--merge", "Bob Brown", "cy@example.org")
+    assert "Any later work named Bob Brown" in merged.text and filled("Grade") == ["2", "4", "2"]
+    assert column("term.csv", "status") == ["complete"] * 3

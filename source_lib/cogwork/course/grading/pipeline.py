@@ -99,8 +99,8 @@ def _read_coursework(job: _Job) -> None:
     from cogwork.course.grading.personal.drawn import coursework
 
     read_config(course)
-    problem_set, people = store.read_set(course, name), [each.person for each in job.submissions]
-    job.work = coursework(problem_set, sets | {problem_set.number: name}, people, job.roster)
+    problem_set = store.read_set(course, name)
+    job.work = coursework(problem_set, sets | {problem_set.number: name}, (), None)
 
 
 def _check_sandbox(job: _Job) -> None:
@@ -137,6 +137,18 @@ def _identify(job: _Job) -> None:
     if job.groups:
         keep_list(job.book, "groups", name, job.groups.students)
     job.blanks = register.blank_results(job.book, name, job.submissions)
+
+
+def _seat(job: _Job) -> None:
+    """Find each student's draw, with what the gradebook knows of who they are."""
+    if not job.work.lesson.is_personal:
+        return
+    from cogwork.course.grading.personal.drawn import coursework
+
+    request, people = job.request, [each.person for each in job.submissions]
+    aliases = register.aliases(job.book, request.name, job.blanks.values(), request.fill)
+    problem_set = store.read_set(request.course, request.name)
+    job.work = coursework(problem_set, job.work.lesson.sets, people, job.roster, aliases)
 
 
 def _score_and_record(job: _Job) -> None:
@@ -181,6 +193,7 @@ STAGES: tuple[Callable[[_Job], None], ...] = (
     # Up to here nothing has been written, so a refusal changes nothing.
     _open_gradebook,
     _identify,
+    _seat,
     _score_and_record,  # each submission through `scoring.score`: rebuild, run, explain
     _export,
     _summarise,

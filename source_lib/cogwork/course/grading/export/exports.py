@@ -13,7 +13,7 @@ from cogwork.course.grading.export.table import write_table, write_totals
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Record
 from cogwork.course.grading.people.groups import records_by_member
-from cogwork.course.grading.people.register import enrolled
+from cogwork.course.grading.people.register import enrolled, in_question
 from cogwork.course.grading.record.gradebook import Book
 from cogwork.course.grading.record.workspace import Workspace
 from cogwork.course.grading.term.applying import ruled_lesson, ruled_records, untimed
@@ -39,8 +39,12 @@ def export(space: Workspace, book: Book, lessons: Collection[str]) -> Exported:
     """
     graded, people = {name: book.lesson(name) for name in book.lesson_names()}, enrolled(book)
     rules = load_rules(space.root, graded, people)
-    records = {name: _records(book, lesson, rules) for name, lesson in graded.items()}
+    records = {name: records_under(rules, book, lesson) for name, lesson in graded.items()}
     done = Exported(totals=totals(rules, records, people, datetime.now(UTC)))
+    unsettled = in_question(book)
+    for total in done.totals:
+        if others := " or ".join(unsettled.get(total.person.student, ())):
+            total.waiting.append(f"May be the same student as {others}: see `cogwork students`.")
     with taking_effect(space.root, rules) as are_new:
         done.records.update({n: each for n, each in records.items() if are_new or n in lessons})
         ruled = {name: ruled_lesson(rules, graded[name]) for name in done.records}
@@ -56,11 +60,12 @@ def export(space: Workspace, book: Book, lessons: Collection[str]) -> Exported:
         for name, lesson in ruled.items():
             written, notes = write_returns(space, book, lesson, records[name])
             done.sheets.extend(written)
-            done.notes.extend(notes)
+            done.notes.extend(f"{name}: {note}" if len(ruled) > 1 else note for note in notes)
     done.notes.extend([*about_totals(rules, graded), *misplaced(space.root)])
     return done
 
 
-def _records(book: Book, lesson: Lesson, rules: Rules) -> list[Record]:
+def records_under(rules: Rules, book: Book, lesson: Lesson) -> list[Record]:
+    """Each student's result in the lesson, as the exports have it."""
     records = with_sheet_facts(book, lesson, records_by_member(book, lesson))
     return ruled_records(rules, lesson, records, partial(book.result, lesson.name))

@@ -11,7 +11,7 @@ from cogwork.course.grading.export.telling import Attached
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Record
 from cogwork.course.grading.record.gradebook import Book
-from cogwork.course.grading.record.workspace import Workspace
+from cogwork.course.grading.record.workspace import STOCK_FEEDBACK, Workspace
 
 
 def write_pages(
@@ -29,6 +29,11 @@ def write_pages(
             notes.append(f"{student} has no feedback page: {error!r:.200}")
         else:
             replace_file(path, page.encode())
+    if space.move_stock_feedback(lesson.name):
+        notes.append(
+            f"{lesson.name}: nbgrader's own pages, which show the hidden tests, were moved from "
+            f"feedback/ to {STOCK_FEEDBACK}/."
+        )
     space.drop_feedback(lesson.name, (record.person.student for record in records))
     replace_file(space.report(lesson.name), class_report(lesson, records, own).encode())
     return notes

@@ -5,6 +5,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from cogwork.course.errors import CourseError
@@ -14,6 +15,7 @@ from cogwork.course.grading.export.pages import work_of
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Record
 from cogwork.course.grading.people.groups import records_by_member
+from cogwork.course.grading.people.roll import roll_of
 from cogwork.course.grading.platforms import filling
 from cogwork.course.grading.platforms.interface import (
     Feedback,
@@ -42,12 +44,14 @@ def with_sheet_facts(book: Book, lesson: Lesson, records: list[Record]) -> list[
     if not ((sheet := book.sheet(lesson.name)) and (listing := platform_listing(_parsed(sheet)))):
         return records
     platform = listing.platform
-    # The sheet knows nothing of work that came another way.
-    told = {
-        record.person: platform.with_facts(listing, row, record)
-        for record, row in filling.placed(listing, records)[0]
-        if _source(book, record) == platform.name
-    }
+    told = {}
+    for record, row in filling.placed(listing, records)[0]:
+        if _source(book, record) == platform.name:
+            told[record.person] = platform.with_facts(listing, row, record)
+        elif _uploaded_to(book, record) == platform.name:  # An e-mail keeps the upload's time.
+            upload = platform.with_facts(listing, row, record)
+            delivery = replace(upload.delivery, is_draft=False)
+            told[record.person] = replace(record, late=upload.late, delivery=delivery)
     return [told.get(record.person, record) for record in records]
 
 
@@ -57,7 +61,9 @@ def write_returns(
     """The files that were written for upload, and what the instructor should know of them."""
     paths, notes, by_source = [], [], defaultdict(list)
     for record in records:
-        by_source[_source(book, record)].append(record)
+        # A group's upload takes one file, which must not be the page of one member's e-mail.
+        source = _source if record.delivery.group else _uploaded_to
+        by_source[source(book, record)].append(record)
     for platform in platforms():
         target = space.filled(lesson.name).with_name(f"{lesson.name}-{platform.name}-feedback.zip")
         if platform.takes_feedback and (own := by_source.pop(platform.name, [])):
@@ -79,6 +85,18 @@ def _source(book: Book, record: Record) -> str:
     """The platform that the work came from, which may not be one on which the student is known."""
     result = book.result(record.lesson, record.stored_as or record.person.student)
     return result.person.platform if result else ""
+
+
+def _uploaded_to(book: Book, record: Record) -> str:
+    """The platform that has the work, or the upload that it took the place of."""
+    if (source := _source(book, record)) or not record.delivery.upload:
+        return source
+    roll = roll_of(book)
+    for share in roll.shares[roll.students[record.person.student]]:
+        result = share.work.lesson == record.lesson and book.result(record.lesson, share.work.key)
+        if result and result.delivery.upload == record.delivery.upload:
+            return result.person.platform
+    return ""
 
 
 def _write_sheet(

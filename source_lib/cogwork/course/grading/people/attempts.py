@@ -49,7 +49,7 @@ def latest(lesson: Lesson, attempts: Sequence[Attempt]) -> Record:
         else:
             record = replace(record, notes=(*record.notes, note))
         record = _with_marks_of(other, lesson, replace(kept, record=record))
-        if not kept.result.person.platform and not record.delivery.at:
+        if not kept.result.person.platform and not (record.delivery.at or record.delivery.upload):
             # An e-mail tells nothing of its time, and feedback goes back to the upload.
             is_late, delivery = record.late or other.record.late, other.record.delivery
             record = replace(record, late=is_late, delivery=replace(delivery, is_draft=False))

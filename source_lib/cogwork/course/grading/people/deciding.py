@@ -22,7 +22,13 @@ def merge(book: Book, one: str, other: str) -> str:
         return f"{one} and {other} are one student already: {roll.keys[first]}."
     both, decided = _handles(first) | _handles(second), roll.decided
     keep_decisions(book, replace(decided, merged=(*decided.merged, both)))
-    return f"{roll.keys[first]} and {roll.keys[second]} are now one student."
+    said = f"{roll.keys[first]} and {roll.keys[second]} are now one student."
+    for vague in (each for each in (first, second) if each.could_be[1:]):
+        said += (
+            f" Any later work named {roll.keys[vague]} counts as theirs too, so name a namesake's "
+            "by their address or id."
+        )
+    return said
 
 
 def separate(book: Book, name: str) -> str:

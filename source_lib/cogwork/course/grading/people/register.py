@@ -1,12 +1,18 @@
 """The class, as the gradebook knows it."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
+from cogwork.course.errors import CourseError
 from cogwork.course.grading.model import Person, Submission
 from cogwork.course.grading.people.roll import Roll, roll_of, unused
+from cogwork.course.grading.people.sightings import Sighting
+from cogwork.course.grading.platforms.sheets import sheet_bytes
 from cogwork.course.grading.record.entry import Result
-from cogwork.course.grading.record.gradebook import Book
+from cogwork.course.grading.record.gradebook import Book, StoredSheet
 
 
 def enrolled(book: Book) -> list[Person]:
@@ -21,6 +27,42 @@ def enrolled(book: Book) -> list[Person]:
         ids += [share.label for share in roll.shares[student] if share.label != key]
         people.append(replace(person, ids=tuple(dict.fromkeys(ids))))
     return people
+
+
+def in_question(book: Book) -> dict[str, list[str]]:
+    """By student, those whom they may also be. Until that is settled, neither's total is."""
+    roll, others = roll_of(book), defaultdict(list)
+    for key, student in roll.students.items():
+        for other in student.could_be:
+            others[key].append(roll.keys[other])
+            others[roll.keys[other]].append(key)
+    return others
+
+
+def aliases(
+    book: Book, lesson: str, blanks: Collection[Result], fill: Path | None
+) -> dict[Person, list[Person]]:
+    """Who else each of these surely is: by the platform's id, or by the instructor's merge."""
+    sheets = {}
+    if fill:
+        with suppress(CourseError):  # Filling it in reports what is wrong with it.
+            sheets[lesson] = StoredSheet(fill.name, sheet_bytes(fill), None)
+    new = [(lesson, blank) for blank in blanks if not book.result(lesson, blank.key)]
+    roll, found = Roll(book, new, sheets), {}
+    merged = {handle for handles in roll.decided.merged for handle in handles}
+    for work in roll.work:
+        if work.lesson == lesson and work in roll.owner:
+            found[work.person] = [
+                seen.person
+                for seen in roll.owner[work].sightings
+                if work.handle in merged or _share_an_id(work, seen)
+            ]
+    return found
+
+
+def _share_an_id(work: Sighting, other: Sighting) -> bool:
+    one, two = ((s.person.platform, s.handle[0], s.person.platform_id) for s in (work, other))
+    return bool(work.person.platform_id) and one == two
 
 
 def blank_results(

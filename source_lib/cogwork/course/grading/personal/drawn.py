@@ -32,6 +32,7 @@ def coursework(
     sets: Mapping[str, str],
     people: Collection[Person],
     roster: Roster | None,
+    aliases: Mapping[Person, Collection[Person]] | None = None,
 ) -> Coursework:
     """The set, for these `people` who handed in. `sets` is as a `Lesson` has it."""
     blank, keys = blank_notebook(problem_set), problem_set.key(0)["exercises"]
@@ -41,7 +42,7 @@ def coursework(
     shared = Coursework(lesson, blank, f"{problem_set.salt} {keys}")
     if not problem_set.is_personal:
         return shared
-    return _Personal(shared, problem_set, possible_seats(problem_set, people, roster))
+    return _Personal(shared, problem_set, possible_seats(problem_set, people, roster, aliases))
 
 
 class _Personal(Coursework):
@@ -88,13 +89,14 @@ class _Personal(Coursework):
         if not possible:
             raise Ungradable(
                 f"{label(person)} is not on the roster of {name}, so has no problems to be graded "
-                "on. If they are listed under another id, name the submission by that id. If "
-                "not, add them to the roster, and run `cogwork assign` again."
+                "on. If they are listed under another id, name the submission by that id, or "
+                "merge the two with `cogwork students`, and grade again. If not, add them to the "
+                "roster, and run `cogwork assign` again."
             )
         if len(possible) > 1:
             raise Ungradable(
                 f"{label(person)} could be any of {len(possible)} students on the roster of "
-                f"{name}. Name the submission by the student's id, or give --roster the "
+                f"{name}. Name the submission by the student's id, or give --fill the "
                 "platform's sheet for this assignment."
             )
         return min(possible)

@@ -15,7 +15,7 @@ from cogwork.course.grading.platforms.interface import (
     platform_listing,
     platforms,
 )
-from cogwork.course.grading.platforms.matching import StudentRow, candidates, label
+from cogwork.course.grading.platforms.matching import UNPLACED, StudentRow, candidates, label
 from cogwork.course.grading.platforms.sheets import Line, Sheet, number
 from cogwork.course.grading.platforms.written import add_written, read_written
 from cogwork.course.terminal import counted
@@ -175,6 +175,9 @@ def placed(
     found, notes = [], []
     for record in records:
         rows = fits[record.person]
+        if record.person.platform == UNPLACED:
+            notes.append(f"{label(record.person)} goes in no row until you say whose work it is.")
+            continue
         if len(rows) == 1 and claims[rows[0]] == 1:
             found.append((record, rows[0]))
             continue

@@ -6,7 +6,9 @@ from Cogwork's own table, and is shown as text.
 
 import html
 import json
+from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urlencode
 
 from jinja2 import DictLoader
 from nbconvert.exporters import HTMLExporter
@@ -23,6 +25,7 @@ from cogwork.course.grading.record.autograded import typeset
 from cogwork.course.grading.record.database import EntryRow
 from cogwork.course.grading.record.entry import Entry
 from cogwork.course.grading.record.gradebook import opened
+from cogwork.course.grading.record.unmarked import worth_marking
 from cogwork.course.grading.record.workspace import Workspace
 from cogwork.course.layout import Course
 from cogwork.course.pages.rendering import page
@@ -73,11 +76,17 @@ class _FirstUnmarked(BaseHandler):
     @authenticated
     @check_xsrf
     def get(self) -> None:
-        waiting = self.gradebook.db.query(api.SubmittedNotebook.id).join(api.Notebook)
+        self.redirect(f"{self.base_url}/formgrader/{next(self._waiting(), 'gradebook')}")
+
+    def _waiting(self) -> Iterator[str]:
+        counted = worth_marking(self.settings["cogwork_space"])
+        waiting = self.gradebook.db.query(api.SubmittedNotebook).join(api.Notebook)
         waiting = waiting.filter(api.SubmittedNotebook.needs_manual_grade)
-        first = waiting.order_by(api.Notebook.name, api.SubmittedNotebook.id).first()
-        target = f"submissions/{first.id}/" if first else "gradebook"
-        self.redirect(f"{self.base_url}/formgrader/{target}")
+        for work in waiting.order_by(api.Notebook.name, api.SubmittedNotebook.id).all():
+            flagged = {grade.name for grade in work.grades if grade.needs_manual_grade}
+            for cell in counted.get((work.name, work.student.id), ()):
+                if cell in flagged:
+                    yield f"submissions/{work.id}/?{urlencode({'first': cell})}"
 
 
 class _GenerateFeedback(BaseHandler):
@@ -114,6 +123,10 @@ def _name(handler: BaseHandler, student: str, lesson: str | None = None) -> str:
         return student
     result = Entry.loads(row.content).result
     name = (lesson and result.delivery.group) or result.person.name or result.person.student
+    if name == result.person.name and " " not in name:  # Canvas's files run the words together.
+        listed = handler.gradebook.db.get(api.Student, student)
+        if listed and listed.last_name:
+            name = ", ".join(filter(None, (listed.last_name, listed.first_name)))
     return name[:200].encode(errors="replace").decode()
 
 
@@ -176,4 +189,22 @@ class _Submissions(_Named, apihandlers.SubmissionCollectionHandler):
     pass
 
 
-_REPLACEMENTS = (_Submission, _MarkingPage, _MarkingList, _Students, _Submissions)
+class _NamesPage(BaseHandler):
+    """Formgrader's scripts put a comma after a name, even if nothing follows it."""
+
+    def render(self, name: str, **values: Any) -> str:
+        return super().render(name, **values).replace("</body>", page("names.html") + "</body>")
+
+
+class _StudentsPage(_NamesPage, handlers.ManageStudentsHandler):
+    pass
+
+
+class _SubmissionsPage(_NamesPage, handlers.ManageSubmissionsHandler):
+    pass
+
+
+_REPLACEMENTS = (
+    *(_Submission, _MarkingPage, _MarkingList),
+    *(_Students, _StudentsPage, _Submissions, _SubmissionsPage),
+)

@@ -16,6 +16,7 @@ from cogwork.course.student.init import copy_missing
 
 # The tag of cells that only the marker may see.
 RUBRIC = "rubric"
+STOCK_FEEDBACK = "nbgrader_feedback"
 
 _MARK = ".cogwork-lock"  # tells a grading folder from any other
 _LOCK = ".in-use"
@@ -78,6 +79,16 @@ class Workspace:
                 page.unlink()
                 if not any(folder.iterdir()):
                     folder.rmdir()
+
+    def move_stock_feedback(self, lesson: str) -> bool:
+        """Take nbgrader's own pages, which show hidden tests, from among those handed back."""
+        folders = [each / lesson for each in self.root.glob("feedback/*/")]
+        stock = [folder for folder in folders if (folder / f"{lesson}.html").is_file()]
+        for folder in stock:
+            target = self.root / STOCK_FEEDBACK / folder.parent.name / lesson
+            shutil.copytree(folder, target, dirs_exist_ok=True)
+            shutil.rmtree(folder)
+        return bool(stock)
 
     def report(self, lesson: str) -> Path:
         return self.root / "reports" / f"{lesson}.html"

@@ -34,7 +34,7 @@ def ruled_records(
     rule, max_score = rules.of_lesson(lesson.name), ruled_lesson(rules, lesson).max_score
     members = defaultdict(list)
     for record in records:
-        members[_work(record)].append(rules.of_student(record.person.student, lesson.name))
+        members[_upload(record)].append(rules.of_student(record.person.student, lesson.name))
     ruled = []
     for record in records:
         if rule.void or rule.points:
@@ -46,7 +46,7 @@ def ruled_records(
         if own.excused or own.missing:
             record = _adjusted(record, Adjustment(0, _EXCUSED if own.excused else _MISSING))
         else:
-            record = _timed(rules, record, members[_work(record)])
+            record = _timed(rules, record, members[_upload(record)])
         ruled.append(record)
     return ruled
 
@@ -74,6 +74,11 @@ def _would_say_late(record: Record) -> bool:
 def _work(record: Record) -> str:
     """What the members of a group have in common."""
     return record.stored_as or record.person.student
+
+
+def _upload(record: Record) -> str:
+    """A member who later sends work of their own keeps the group's time, and so its extension."""
+    return (record.delivery.group and record.delivery.upload) or _work(record)
 
 
 def _adjusted(record: Record, *more: Adjustment) -> Record:
