@@ -22,7 +22,7 @@ _BUTTONS = """
 """
 
 
-def write(course: Course, titles: Mapping[str, str], source: Path) -> None:
+def write(course: Course, titles: Mapping[str, str], source: Path, live: bool = False) -> None:
     """Write the pages into `source`. `titles` has each lesson's title, by its name."""
     home = _home(course)
     if (home / "docs").is_dir():

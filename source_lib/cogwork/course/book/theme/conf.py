@@ -1,6 +1,7 @@
 """Sphinx's settings for the book."""
 
 import inspect
+from pathlib import Path
 from typing import Any
 
 project = html_title = "Cogwork"
@@ -57,5 +58,8 @@ def _add_constants(_app: Any, kind: str, _name: str, module: Any, _: Any, lines:
 
 
 def setup(app: Any) -> None:
+    if Path(app.srcdir, ".live").exists():
+        app.add_css_file("live.css")
+        app.add_js_file("../_live/main.js", type="module")
     app.connect("autodoc-process-docstring", _add_constants)
     app.connect("autodoc-skip-member", _skip_fields)
