@@ -58,8 +58,7 @@ def write_zip(
         raise CourseError("There is no lesson to put in the zip. Name one that has a master.")
     require_free_zip(course, target)
     require_released(course, names)
-    sent = {KEY_SENT: (keys.FORM_FILE if for_credit else keys.KEY_FILE).encode()}
-    write_handout({n: lesson_files(course.lessons / n, for_credit) | sent for n in names}, target)
+    write_handout({name: zipped_files(course.lessons / name, for_credit) for name in names}, target)
     return names
 
 
@@ -128,6 +127,12 @@ def lesson_files(folder: Path, for_credit: bool) -> dict[str, bytes]:
         form = form_key(keys.read_key(folder / keys.KEY_FILE))
         files[keys.FORM_FILE] = keys.key_bytes(form)
     return files
+
+
+def zipped_files(folder: Path, for_credit: bool) -> dict[str, bytes]:
+    """As `lesson_files`, with the file that names the key that was sent."""
+    sent = keys.FORM_FILE if for_credit else keys.KEY_FILE
+    return lesson_files(folder, for_credit) | {KEY_SENT: sent.encode()}
 
 
 def _write(files: dict[str, bytes], target: Path) -> None:
