@@ -1,7 +1,12 @@
 // CodeMirror, set up for short answers in Python. Tab is left alone, so it always moves on.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
-import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
@@ -24,7 +29,10 @@ export function takeOver(area, onInput) {
       syntaxHighlighting(classHighlighter), // live.css has the colours, for either theme
       keymap.of([...defaultKeymap, ...historyKeymap]),
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": area.getAttribute("aria-label"), tabindex: 0 }),
+      EditorView.contentAttributes.of({
+        "aria-label": area.getAttribute("aria-label"),
+        tabindex: 0,
+      }),
       EditorView.updateListener.of((update) => update.transactions.some(isTyped) && onInput()),
     ],
   });
@@ -33,7 +41,10 @@ export function takeOver(area, onInput) {
   return {
     text: () => view.state.doc.toString(),
     replace: (insert) =>
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, userEvent: "replace" }),
+      view.dispatch({
+        changes: { from: 0, to: view.state.doc.length, insert },
+        userEvent: "replace",
+      }),
     focus: () => view.focus(),
   };
 }

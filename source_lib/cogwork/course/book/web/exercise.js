@@ -5,7 +5,6 @@ import { make, showHtml } from "./page.js";
 import * as store from "./store.js";
 import { Textbox } from "./textbox.js";
 
-const SLOW = 4000; // milliseconds, after which a check may be in an endless loop
 const UNSTORED =
   "This browser cannot store your answer, so it will be lost when you leave the page. " +
   "Use “Download my work” at the top of the lesson first.";
@@ -17,7 +16,7 @@ export class Exercise {
   #activity;
   #known; // the answer as it was last read or written
   #drawn = {}; // what each part last showed, so that a screen reader is told only of changes
-  #prepared = null;
+  #isPrepared = false;
   #run = null; // the check in progress
 
   /** `earlier` are the exercises above this one, whose answers its own may use. */
@@ -86,40 +85,33 @@ export class Exercise {
     const stored = this.#entry.source;
     const isUnseen = stored !== undefined && stored !== this.#known && this.isWork(stored);
     this.#update({ source: this.text, ...(isUnseen && { previous: stored }) });
-    this.#prepare().catch(() => {}); // A check tries again, and says what is wrong.
+    this.#prepare();
   }
 
   #prepare() {
+    if (this.#isPrepared || this.#run) return;
+    this.#isPrepared = true;
     const request = { do: "prepare", exercise: this.id };
-    this.#prepared ??= this.#activity.ask(this.lesson, request, "Getting Python ready…").catch((error) => {
-      this.#prepared = null;
-      throw error;
-    });
-    return this.#prepared;
+    // If this fails, the check tries again and says what is wrong.
+    this.#activity.ask(this.lesson, request, "Getting Python ready…").catch(() => {});
   }
 
   async #check() {
     if (this.#run) {
+      // The reader has mended the answer, and need not wait for an endless loop in the old one.
       this.#run.isOvertaken = this.#run.source !== this.text;
-      if (this.#run.isOvertaken && this.#run.isSlow) python.stop();
+      if (this.#run.isOvertaken && this.#activity.isSlow) python.stop();
       return;
     }
     const run = (this.#run = { source: this.text });
-    let timer;
     this.#show();
     try {
-      await this.#prepare();
-      Object.assign(run, { source: this.text, isOvertaken: false });
-      timer = setTimeout(() => {
-        run.isSlow = true;
-        this.#activity.say("Still running. If your code is in an endless loop, press Stop.");
-      }, SLOW);
-      this.#record(run.source, await this.#activity.ask(this.lesson, this.#request(), "Checking…"));
+      const reply = await this.#activity.ask(this.lesson, this.#request(), "Checking…");
+      if (!run.isOvertaken) this.#record(run.source, reply);
     } catch (error) {
-      this.#prepared = null;
+      this.#isPrepared = false;
       this.#activity.explain(error);
     }
-    clearTimeout(timer);
     this.#run = null;
     if (run.isOvertaken) this.#check();
     else this.#show();
@@ -166,9 +158,9 @@ export class Exercise {
 
   #showVerdict(verdict, isOld) {
     const result = this.#part("result");
+    // The gap stays open during a check, so that the page below keeps still.
+    result.style.minHeight = this.#run ? `${result.offsetHeight}px` : "";
     if (this.#hasChanged("verdict", verdict)) {
-      // The gap stays open during a check, so that the page below keeps still.
-      result.style.minHeight = this.#run ? `${result.offsetHeight}px` : "";
       result.replaceChildren();
       if (verdict) {
         const card = make("div", { className: "live-card mathjax_process" });

@@ -32,7 +32,9 @@ export async function cellsOf(file) {
   try {
     return JSON.parse(text).cells.filter((cell) => cell?.cell_type);
   } catch {
-    throw new Error(`${file.name} is not a notebook, or is damaged. Choose a lesson's .ipynb file.`);
+    throw new Error(
+      `${file.name} is not a notebook, or is damaged. Choose a lesson's .ipynb file.`,
+    );
   }
 }
 
@@ -46,7 +48,9 @@ export function workIn(cells, blank) {
   for (const own of blank.cells.filter(isAnswer)) {
     const copies = cells.filter((cell) => namesOf(cell).includes(own.id));
     copies.sort((a, b) => (b.id === own.id) - (a.id === own.id));
-    const texts = copies.map(textOf).filter((text) => ![textOf(own).trim(), ""].includes(text.trim()));
+    const texts = copies
+      .map(textOf)
+      .filter((text) => ![textOf(own).trim(), ""].includes(text.trim()));
     if (copies.length) drafts.set(own.id, [...new Set(texts)]);
   }
   const names = new Set(blank.cells.map((cell) => cell.id));
@@ -57,4 +61,5 @@ export function workIn(cells, blank) {
 }
 
 /** The number, such as "04", of the lesson whose answers these cells hold, if it shows. */
-export const lessonOf = (cells) => String(namesOf(cells.find(isAnswer) ?? {})[0]).match(/^\d\d(?=-)/)?.[0];
+export const lessonOf = (cells) =>
+  String(namesOf(cells.find(isAnswer) ?? {})[0]).match(/^\d\d(?=-)/)?.[0];

@@ -19,7 +19,11 @@ export function showProgress(current) {
 }
 
 async function count(lesson, link, isCurrent) {
-  if (!lists.has(lesson)) lists.set(lesson, lessonFile(lesson, "exercises.json").catch(() => []));
+  if (!lists.has(lesson))
+    lists.set(
+      lesson,
+      lessonFile(lesson, "exercises.json").catch(() => []),
+    );
   const ids = await lists.get(lesson);
   if (!ids.length) return;
   const statuses = ids.map((id) => {

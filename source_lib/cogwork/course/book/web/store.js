@@ -29,7 +29,8 @@ function parse(text) {
       hasText({ source, previous }, "source", "previous") &&
       Number.isInteger(failures) &&
       (!verdict || hasText(verdict, "source", "status", "html", "printed")) &&
-      (!problem || (hasText(problem, "exercise", "html", "source") && Array.isArray(problem.kinds)));
+      (!problem ||
+        (hasText(problem, "exercise", "html", "source") && Array.isArray(problem.kinds)));
     return isSound ? entry : null;
   } catch {
     return null;

@@ -34,7 +34,8 @@ export function offerFiles(panel, exercises) {
   };
   store.watch(() => {
     if (store.isWorking()) storage.replaceChildren();
-    else if (!storage.firstChild) storage.append(make("p", { className: "live-warning" }, UNSTORED));
+    else if (!storage.firstChild)
+      storage.append(make("p", { className: "live-warning" }, UNSTORED));
   });
 }
 
@@ -49,7 +50,9 @@ function blankNotebook(lesson) {
 
 async function download(lesson, exercises) {
   const blank = await blankNotebook(lesson);
-  const answers = new Map(exercises.filter((each) => each.isWork()).map((each) => [each.id, each.text]));
+  const answers = new Map(
+    exercises.filter((each) => each.isWork()).map((each) => [each.id, each.text]),
+  );
   const file = new Blob([filledIn(blank, answers)], { type: "application/x-ipynb+json" });
   make("a", { href: URL.createObjectURL(file), download: `${lesson}.ipynb` }).click();
   store.noteDownload();
@@ -85,7 +88,8 @@ async function load(file, lesson, exercises) {
     taken.length && "Press Check on each to count it.",
     kept.length && `Kept this page's answer to ${numbers(kept)}.`,
     missing.length && `The file has no cell for ${numbers(missing)}.`,
-    doubled.length && `It has several answers to ${numbers(doubled)}: see that the right one was taken.`,
+    doubled.length &&
+      `It has several answers to ${numbers(doubled)}: see that the right one was taken.`,
     added && `Left out ${counted(added, "added cell")}: copy in any working that an answer needs.`,
   ]
     .filter(Boolean)
