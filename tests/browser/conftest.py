@@ -1,13 +1,18 @@
-"""`cogwork lab` in a temporary course, and a real browser pointed at it."""
+"""`cogwork lab` in a temporary course, the book on a server, and a real browser."""
 
 import os
 import re
 import subprocess
 import sys
+import threading
 import time
+from contextlib import contextmanager
+from urllib.parse import quote
 
 import pytest
+from filelock import FileLock
 
+from cogwork.course.book import serving
 from cogwork.course.layout import Course
 from cogwork.course.student.init import init
 
@@ -91,3 +96,42 @@ def page(playwright, program, lab_address):
             tab.request.delete(f"{origin}api/sessions/{session['id']}", params=token)
         browser.close()
     assert outside == []
+
+
+@pytest.fixture(scope="session")
+def book(repository, tmp_path_factory, optional_module, program):
+    """The folder of the whole live book. It is built once a run, for all of xdist's workers."""
+    optional_module("myst_nb")
+    program("npm")
+    run = tmp_path_factory.getbasetemp()
+    run = run.parent if "PYTEST_XDIST_WORKER" in os.environ else run
+    out = run / "published" / "my book"
+    with FileLock(run / "book.lock"):
+        if not out.exists():
+            command = [sys.executable, "-m", "cogwork", "book", "--out", out]
+            done = subprocess.run(command, cwd=repository, capture_output=True, text=True)
+            assert (done.returncode, done.stderr) == (0, ""), done.stdout + done.stderr
+    return out
+
+
+@pytest.fixture(scope="session")
+def serve():
+    """`with serve(folder) as address` serves it under a sub-path, which ends in a slash."""
+
+    @contextmanager
+    def served(folder):
+        with serving.server(folder.parent, port=0) as server:
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            try:
+                yield f"http://127.0.0.1:{server.server_port}/{quote(folder.name)}/"
+            finally:
+                server.shutdown()
+
+    return served
+
+
+@pytest.fixture(scope="session")
+def book_address(book, serve):
+    """Where the live book is served: its front page is at `book_address + "index.html"`."""
+    with serve(book) as address:
+        yield address
