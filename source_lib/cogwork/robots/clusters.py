@@ -11,6 +11,7 @@ from graphlib import TopologicalSorter
 
 import numpy as np
 
+from ._sparse import strong_components
 from .gearing import Constraint
 from .tree import Tree
 
@@ -47,7 +48,7 @@ def find_clusters(tree: Tree, constraint: Constraint) -> list[Cluster]:
     clusters = []
     for k, bodies in enumerate(groups):
         coordinates = [column[i] for i in bodies if i in column]
-        G = constraint.G[bodies][:, coordinates].toarray()
+        G = constraint.G.dense(bodies, coordinates)
         places = [slots[parents[k]][i] for i in handles[k]] if parents[k] >= 0 else []
         clusters.append(
             Cluster(
@@ -66,16 +67,9 @@ def find_clusters(tree: Tree, constraint: Constraint) -> list[Cluster]:
 
 def _groups(tree: Tree, constraint: Constraint) -> list[list[int]]:
     """A body waits for its parent and for its gears. Those that wait for each other are a group."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    if not len(tree):
-        return []
     hung = [(i, parent) for i, parent in enumerate(tree.parent) if parent >= 0]
-    geared = [(i, constraint.free[n]) for i, n in zip(*constraint.G.nonzero(), strict=True)]
-    edges = np.array(hung + geared + [(j, i) for i, j in geared], dtype=np.int32).T
-    graph = coo_array((np.ones(edges.shape[1]), tuple(edges)), shape=(len(tree), len(tree)))
-    labels = connected_components(graph, connection="strong")[1].tolist()
+    geared = [(i, constraint.free[n]) for i, row in enumerate(constraint.G.rows) for n in row]
+    labels = strong_components(len(tree), hung + geared + [(j, i) for i, j in geared])
 
     groups: dict[int, list[int]] = {}
     waits_for: dict[int, set[int]] = {label: set() for label in labels}

@@ -4,15 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ._inputs import numbers, require_known
+from ._sparse import Sparse
 from .tree import Body, Tree
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)
@@ -112,14 +110,12 @@ class Constraint:
     """q = G y + offset. `free` numbers the bodies whose joints are the coordinates y."""
 
     free: list[int]
-    G: "csr_array"
+    G: Sparse
     offset: np.ndarray
 
 
 def constrain(tree: Tree, gears: Sequence[Gear]) -> Constraint:
     """Follow every chain of gears back to the joints that follow none."""
-    from scipy.sparse import dok_array  # SciPy is slow to import, and a plain tree needs none.
-
     by_joint = _by_joint(tree, gears)
     free = [i for i, name in enumerate(tree.names) if name not in by_joint]
     rows = {tree.names[i]: {column: 1.0} for column, i in enumerate(free)}
@@ -136,11 +132,11 @@ def constrain(tree: Tree, gears: Sequence[Gear]) -> Constraint:
             offsets[gear.joint] += ratio * offsets[leader]
             for column, entry in rows[leader].items():
                 row[column] += ratio * entry
-    G = dok_array((len(tree), len(free)))
-    for i, name in enumerate(tree.names):
-        for column, entry in rows[name].items():
-            G[i, column] = numbers(f"The overall ratio of {name!r}", entry)
-    return Constraint(free, G.tocsr(), np.array([offsets[name] for name in tree.names]))
+    for name in tree.names:
+        for entry in rows[name].values():
+            numbers(f"The overall ratio of {name!r}", entry)
+    G = Sparse([{j: g for j, g in sorted(rows[n].items()) if g} for n in tree.names], len(free))
+    return Constraint(free, G, np.array([offsets[name] for name in tree.names]))
 
 
 def _by_joint(tree: Tree, gears: Sequence[Gear]) -> dict[str, Gear]:

@@ -68,7 +68,8 @@ class Robot:
     @cached_property
     def G(self) -> np.ndarray:
         """The constraint matrix: one row a body, and q̇ = G ẏ."""
-        return read_only(self._constraint.G.toarray())
+        G = self._constraint.G
+        return read_only(G.dense(range(len(self.tree)), range(G.width)))
 
     def joint_positions(self, y: ArrayLike) -> np.ndarray:
         """q = γ(y), for every joint of the tree."""
@@ -93,7 +94,7 @@ class Robot:
     def mass_matrix(self, y: ArrayLike) -> np.ndarray:
         """Gᵀ M G."""
         G = self._constraint.G
-        return G.T @ crba(self.tree, self.joint_positions(y)) @ G
+        return G.T @ (G.T @ crba(self.tree, self.joint_positions(y))).T  # M is symmetric.
 
     def compile(self, *, quiet: bool = False) -> "CompiledRobot":
         """The three methods above as machine code, for one state or many, and a `rollout`.
@@ -135,7 +136,8 @@ class Robot:
     def motor_torques(self, tau: ArrayLike, motors: Sequence[str] | None = None) -> np.ndarray:
         """The efforts at the motors that make the generalized force tau."""
         motors = self.motors if motors is None else motors
-        G = self._constraint.G[[self.tree.index(motor) for motor in motors]].toarray()
+        rows = [self.tree.index(motor) for motor in motors]
+        G = self._constraint.G.dense(rows, range(len(self.coordinates)))
         if not len(motors) == len(self.coordinates) == np.linalg.matrix_rank(G):
             raise ValueError(
                 f"The motors {list(motors)} do not drive {self.coordinates} in just one way. "
@@ -181,13 +183,13 @@ class Robot:
         links, tree = self.without_rotors(), self.tree
         J = np.einsum("bi,bij,bj->b", tree.s, tree.I, tree.s)
         J[[tree.index(name) for name in links.tree.names]] = 0
-        return links, self._constraint.G.power(2).T @ J
+        return links, self._constraint.G.squared().T @ J
 
     @cached_property
     def _motors(self) -> list[str]:
         # A ratio of zero locks a joint, which then neither is a motor nor hides the one it follows.
-        rows = zip(self.tree.names, self._constraint.G.tolil().rows, strict=True)
-        first_coordinate = {name: row[0] for name, row in rows if row}
+        rows = zip(self.tree.names, self._constraint.G.rows, strict=True)
+        first_coordinate = {name: min(row) for name, row in rows if row}
         turning = [gear for gear in self.gears if gear.joint in first_coordinate]
         followed = {leader for gear in turning for leader, n in gear.follows.items() if n}
         ends = [name for name in first_coordinate if name not in followed]
