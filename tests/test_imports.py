@@ -24,12 +24,14 @@ MAY_USE = {
     "checks": set(),
     "problems": {"checks"},
     "teaching": {"checks", "drives", "robots", "figures", "problems"},
-    "course": {"checks", "problems"},
+    "inpage": {"checks"},
+    "course": {"checks", "problems", "inpage"},
 }
 KEEPS_CLEAR_OF = {
     "drives": NOTEBOOKS | PLOTS | GRADING,
     "robots": NOTEBOOKS | PLOTS | GRADING,
     "figures": GRADING,
+    "inpage": NOTEBOOKS | PLOTS | GRADING | {"scipy", "control"},
 }
 
 

@@ -26,7 +26,7 @@ SIGN_IN_FIRST = (
     "then choose Run > Run All Cells."
 )
 
-_TRIES_A_STEP = 2  # wrong answers before one more step of help is unfolded
+TRIES_A_STEP = 2  # wrong answers before one more step of help is unfolded
 # By exercise, since Python started.
 _failures: Counter[str] = Counter()
 _nudges: Counter[str] = Counter()
@@ -59,12 +59,12 @@ def check(exercise: str, *, unseen: str | None = None) -> None:
     namespace = sys._getframe(1).f_globals
     if unseen is None:
         key = _find(exercise, namespace)
-        verdict = _judge(exercise, key, namespace)
+        verdict = verdict_in(exercise, key, namespace)
         if verdict.status is Status.UNTRIED and in_editor() and not is_set_up(namespace):
             verdict = replace(verdict, advice=RESTARTED)
         answers = {part["name"]: state_of(part["name"], namespace) for part in key["parts"]}
         last_checks[exercise] = Checked(verdict.status, answers)
-        _show_verdict(exercise, verdict, _steps(key), _count_failure(exercise, verdict))
+        _show_verdict(exercise, verdict, steps_of(key), _count_failure(exercise, verdict))
     else:
         hidden = _decode_unseen(unseen)
         verdict = judge_unseen(hidden, _probe_all(hidden, namespace))
@@ -76,7 +76,7 @@ def check(exercise: str, *, unseen: str | None = None) -> None:
 
 def nudge(exercise: str) -> None:
     """Show a first step towards the answer. Each further call shows one step more."""
-    steps = _steps(_find(exercise, sys._getframe(1).f_globals))
+    steps = steps_of(_find(exercise, sys._getframe(1).f_globals))
     _nudges[exercise] += 1
     shown = steps[: _nudges[exercise]]
     more = [f'For more, run nudge("{exercise}") again.'] if len(shown) < len(steps) else []
@@ -92,14 +92,17 @@ def checklist(exercise: str) -> None:
     items = "".join(f"<li>{markup(item)}</li>" for item in key["checklist"])
     body = (
         "This answer is marked by hand. Write it first, then judge it yourself."
-        f"{folded(_steps(key))}"
+        f"{folded(steps_of(key))}"
         f"<details><summary>Done? Show the checklist</summary><ul>{items}</ul></details>"
     )
     text = "\n".join(["Judge your own answer:", *(f"[ ] {item}" for item in key["checklist"])])
     show(text, card("In your own words.", body))
 
 
-def _judge(exercise: str, key: ExerciseKey | FormExercise, namespace: Mapping[str, Any]) -> Verdict:
+def verdict_in(
+    exercise: str, key: ExerciseKey | FormExercise, namespace: Mapping[str, Any]
+) -> Verdict:
+    """The verdict on the answers among these variables, by a key of either kind."""
     if not key["parts"]:
         raise NotPassed(f'{exercise} is marked by hand. Run checklist("{exercise}") instead.')
     if "form_only" not in key:
@@ -184,7 +187,8 @@ def key_files(
         yield from filter(os.path.isfile, files)
 
 
-def _steps(key: ExerciseKey | FormExercise) -> list[str]:
+def steps_of(key: ExerciseKey | FormExercise) -> list[str]:
+    """The steps of help, from the nudge on."""
     return [key["nudge"], *(() if "form_only" in key else key.get("steps", ()))]
 
 
@@ -208,7 +212,7 @@ def _show_verdict(
         "message": verdict.body,
         "mistake": verdict.mistake,
     }
-    show(text, verdict.html(steps, unfolded=failures // _TRIES_A_STEP), {"cogwork": record})
+    show(text, verdict.html(steps, unfolded=failures // TRIES_A_STEP), {"cogwork": record})
 
 
 def show(text: str, html: str, metadata: Data | None = None) -> None:

@@ -20,14 +20,24 @@ def statement(prompt: str, figure: Figure | None) -> str:
     if figure is None:
         return prompt
     first, _, rest = prompt.partition("\n\n")
-    data = base64.b64encode(figure["svg"].encode()).decode()
     alt = figure["alt"].replace("[", "(").replace("]", ")")
-    return f"{first}\n\n![{alt}](data:image/svg+xml;base64,{data})\n\n{rest}".rstrip()
+    return f"{first}\n\n![{alt}]({figure_address(figure)})\n\n{rest}".rstrip()
+
+
+def figure_address(figure: Figure) -> str:
+    """A schematic as an address that holds it whole."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(figure['svg'].encode()).decode()}"
 
 
 def imports_for(code: str) -> list[str]:
     """The lines that import what a problem's code uses."""
     return [line for prefix, line in _IMPORTS.items() if prefix in code]
+
+
+def symbols_code(posed: Posed) -> str:
+    """The cell that defines a problem's symbols."""
+    symbols = "\n".join(posed["symbols"])
+    return "\n".join([*imports_for(symbols), symbols])
 
 
 def solution_code(posed: Posed) -> str:
@@ -46,20 +56,24 @@ def worked_solution(posed: Posed) -> str:
 
 
 def _paragraphs(posed: Posed) -> Iterator[str]:
+    if posed["givens"]:
+        yield "The givens, in SI units:"
+        yield _fenced("\n".join(posed["givens"]))
+    for number, (said, code, result) in enumerate(worked_steps(posed), start=1):
+        yield from filter(None, [f"**{number}.** {said}", _fenced(code), result])
+
+
+def worked_steps(posed: Posed) -> Iterator[tuple[str, str, str]]:
+    """For each step of the solution: its sentence, its code, and what it comes to, or ""."""
     everything = "\n".join([*posed["symbols"], solution_code(posed)])
     names: dict[str, Any] = {}
     exec("\n".join([*imports_for(everything), *posed["symbols"], *posed["givens"]]), names)
     units = {part["name"]: part["ask"].get("unit", "") for part in posed["key"]["parts"]}
-    if posed["givens"]:
-        yield "The givens, in SI units:"
-        yield _fenced("\n".join(posed["givens"]))
-    for number, (said, code) in enumerate(posed["solution"], start=1):
+    for said, code in posed["solution"]:
         exec(code, names)
-        yield f"**{number}.** {said}"
-        yield _fenced(code)
         results = [_result(name, names[name], units.get(name, "")) for name in _assigned(code)]
-        if shown := "; ".join(filter(None, results)):
-            yield f"So {shown}."
+        shown = "; ".join(filter(None, results))
+        yield said, code, shown and f"So {shown}."
 
 
 def _fenced(code: str) -> str:

@@ -9,13 +9,19 @@ from dataclasses import replace
 from typing import Any, cast
 
 from cogwork.checks.keys import PRACTICE_FILE, BadKey, read_key
-from cogwork.checks.notebook import NotPassed, key_files, show, show_markdown, verdict_on
-from cogwork.checks.posed import imports_for, statement, worked_solution
+from cogwork.checks.notebook import (
+    TRIES_A_STEP,
+    NotPassed,
+    key_files,
+    show,
+    show_markdown,
+    verdict_on,
+)
+from cogwork.checks.posed import statement, symbols_code, worked_solution
 from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.schema import Bank, Part, Posed, Seen
 from cogwork.checks.verdict import Status
 
-_TRIES_A_STEP = 2
 _SOLUTION = "For the worked solution, run `problem.solution()` in a new cell."
 _undealt: dict[tuple[str, str], list[Posed]] = defaultdict(list)  # by lesson, and kind asked for
 
@@ -40,7 +46,7 @@ class Practice:
             advice = verdict.advice or _SOLUTION
         verdict = replace(verdict, advice=advice)
         steps = [key["nudge"], *key.get("steps", ())]
-        show(verdict.text(), verdict.html(steps, self._failures // _TRIES_A_STEP))
+        show(verdict.text(), verdict.html(steps, self._failures // TRIES_A_STEP))
 
     def solution(self) -> None:
         """Show the worked solution, with this problem's own numbers."""
@@ -72,10 +78,9 @@ def another_problem(lesson: str, kind: str = "") -> Practice:
     lesson = str(lesson).zfill(2)
     waiting = _undealt[lesson, kind]
     if not waiting:
-        waiting += _shuffled(_read_bank(lesson, namespace), kind)
+        waiting += shuffled(_read_bank(lesson, namespace), kind)
     posed = waiting.pop()
-    symbols = "\n".join(posed["symbols"])
-    exec("\n".join([*imports_for(symbols), symbols]), namespace)
+    exec(symbols_code(posed), namespace)
     namespace.update({part["name"]: ... for part in posed["key"]["parts"]})
     show_markdown(_page(posed))
     return Practice(posed, namespace)
@@ -94,7 +99,7 @@ def _read_bank(lesson: str, namespace: MutableMapping[str, Any]) -> Bank:
     raise NotPassed(f"Cannot draw a problem: {trouble}. Keep the notebook in its lesson's folder.")
 
 
-def _shuffled(bank: Bank, kind: str) -> list[Posed]:
+def shuffled(bank: Bank, kind: str) -> list[Posed]:
     """The problems of that kind, to be dealt from the end: one of each family in turn."""
     families = [
         random.Random().sample(draws, len(draws))  # apart from any seed that the student has set
@@ -102,22 +107,35 @@ def _shuffled(bank: Bank, kind: str) -> list[Posed]:
         if kind in ("", family, family[3:], draws[0]["level"])
     ]
     if not families:
-        levels = dict.fromkeys(draws[0]["level"] for draws in bank["families"].values())
-        kinds = ", ".join(repr(name) for name in [*levels, *(f[3:] for f in bank["families"])])
+        kinds = ", ".join(map(repr, kinds_in(bank)))
         raise NotPassed(f"This lesson has no problem of the kind {kind!r}. It has {kinds}.")
     return [posed for turn in zip(*families, strict=True) for posed in turn][::-1]
 
 
-def _page(posed: Posed) -> str:
+def kinds_in(bank: Bank) -> list[str]:
+    """What can be asked for: the levels, then the families."""
+    levels = dict.fromkeys(draws[0]["level"] for draws in bank["families"].values())
+    return [*levels, *(family[3:] for family in bank["families"])]
+
+
+def symbols_ready(posed: Posed) -> str:
+    """The sentence that names the problem's symbols, if it has any."""
     names = [line.partition(" =")[0] for line in posed["symbols"]]
-    ready = f"These symbols are ready to use: `{', '.join(names)}`." if names else ""
-    blanks = "\n".join(f"{part['name']} = ..." for part in posed["key"]["parts"])
+    return f"These symbols are ready to use: `{', '.join(names)}`." if names else ""
+
+
+def blanks(posed: Posed) -> str:
+    """The lines for the student to fill in."""
+    return "\n".join(f"{part['name']} = ..." for part in posed["key"]["parts"])
+
+
+def _page(posed: Posed) -> str:
     again = f'another_problem("{posed["family"][:2]}", "{posed["family"][3:]}")'
     paragraphs = [
         f"#### {posed['title']} ({posed['level']})",
         statement(posed["prompt"], posed["figure"]),
-        ready,
-        f"```python\n{blanks}\n```",
+        symbols_ready(posed),
+        f"```python\n{blanks(posed)}\n```",
         f"*For more of this kind, write* `problem = {again}`.",
     ]
     return "\n\n".join(filter(None, paragraphs))

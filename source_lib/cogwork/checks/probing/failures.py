@@ -5,8 +5,9 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -34,17 +35,50 @@ class Failure:
     left: Mapping[str, Any]
 
 
+@dataclass
+class Host:
+    """A shell other than IPython, such as the book's. It lists the cells run in `namespace["_ih"]`.
+
+    `advice_on` says what to do about an error that comes of the host itself, or gives "".
+    """
+
+    namespace: Mapping[str, Any]
+    advice_on: Callable[[BaseException], str]
+    failures: dict[str, Failure] = field(default_factory=dict)  # by source
+
+    def record(self, source: str, error: BaseException) -> None:
+        """Remember that the cell with this source stopped with this error."""
+        self.failures[source] = _failure(source, error, self.namespace)
+
+
+_hosts: list[Host] = []
 _failures: WeakKeyDictionary[Any, dict[str, Failure]] = WeakKeyDictionary()  # by shell and source
+
+
+@contextmanager
+def hosting(host: Host) -> Iterator[None]:
+    """Within the block, take the host's variables as those that a student is working in."""
+    _hosts.append(host)
+    try:
+        yield
+    finally:
+        _hosts.pop()
+
+
+def _host_of(namespace: Mapping[str, Any]) -> Host | None:
+    return next((host for host in _hosts if host.namespace is namespace), None)
 
 
 def is_live(namespace: Mapping[str, Any]) -> bool:
     """Whether these are the variables of a notebook that a student is working in."""
     shell = students_shell()
-    return shell is not None and namespace is shell.user_ns
+    return bool(_host_of(namespace)) or (shell is not None and namespace is shell.user_ns)
 
 
 def failure_of(source: str, namespace: Mapping[str, Any]) -> Failure | None:
     """The error, if any, that stopped the last run of the cell with this source."""
+    if host := _host_of(namespace):
+        return host.failures.get(source)
     if not is_live(namespace) or source == namespace["_ih"][-1]:  # The last cell is still running.
         return None
     return watch().get(source)
@@ -57,7 +91,9 @@ def is_set_up(namespace: Mapping[str, Any]) -> bool:
 
 def advice_on(error: BaseException, namespace: Mapping[str, Any]) -> str:
     """What to do about an error whose own words would mislead a student, or "" for any other."""
-    if isinstance(error, NameError) and error.name and is_live(namespace):
+    if (host := _host_of(namespace)) and (advice := host.advice_on(error)):
+        return advice
+    if isinstance(error, NameError) and error.name and is_live(namespace) and not host:
         return RESTARTED if error.name in _SET_UP_NAMES or not is_set_up(namespace) else ""
     if isinstance(error, TypeError) and (found := _NUMPY_ON_SYMBOL.match(str(error))):
         sympy, (kind, function) = sys.modules.get("sympy"), found.groups()
@@ -111,7 +147,10 @@ def _recall_last_error(shell: Any) -> None:
 
 
 def _record(shell: Any, source: str, error: BaseException) -> None:
-    namespace = shell.user_ns
+    _failures[shell][source] = _failure(source, error, shell.user_ns)
+
+
+def _failure(source: str, error: BaseException, namespace: Mapping[str, Any]) -> Failure:
     frame = _cell_frame(error, namespace)
     position = (frame.lineno or 0, frame.colno or 0) if frame else (0, 0)
     line = position[0] or getattr(error, "lineno", None)
@@ -120,7 +159,7 @@ def _record(shell: Any, source: str, error: BaseException) -> None:
     if isinstance(error, NameError) and error.name:
         summary += f", where `{error.name}` is not defined"
     left = {name: namespace.get(name, ...) for name in re.findall(r"\w+", source)}
-    _failures[shell][source] = Failure(summary, advice, position, left)
+    return Failure(summary, advice, position, left)
 
 
 def _cell_frame(
