@@ -3,7 +3,7 @@
     python start.py                 open the lessons in JupyterLab
     python start.py test [ARGS]     run the tests and validate every notebook; ARGS go to pytest
     python start.py add PATH        add the lessons of a student zip, or of the folder it became
-    python start.py book [ARGS]     install the tools for the book, and build it
+    python start.py book [ARGS]     install the tools for the book, and build it; --serve serves it
     python start.py numba           install Numba now, for Robot.compile()
     python start.py COMMAND [ARGS]  run `cogwork COMMAND`; `python start.py --help` lists them
 

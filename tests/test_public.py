@@ -246,7 +246,7 @@ COMMANDS = {
     "gradescope": "--zip --hide-until-due --timeout --minutes --container-memory",
     "hub": "--for-credit --for-practice --to --out",
     "new": "",
-    "book": "--out",
+    "book": "--out --serve --for-credit --address",
 }
 NAMED_IN_CONFIG = [
     "cogwork.course.grading.nbgrader_export.ScoredOnly",

@@ -23,7 +23,13 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: "22"
+      # Add `--for-credit LESSON` for each lesson whose key must stay private.
       - run: python start.py book
+      - name: Stop if the exercises cannot be answered in the page
+        run: test -f book/_live/main.js
       - uses: actions/upload-pages-artifact@v3
         with:
           path: book

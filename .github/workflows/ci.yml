@@ -17,7 +17,8 @@ jobs:
   everything:
     runs-on: ubuntu-latest
     timeout-minutes: 90
-    # Ubuntu's chromium is a snap; Debian's is an ordinary package.
+    # Ubuntu's chromium is a snap; Debian's is an ordinary package. .ci/run installs it, with
+    # Firefox and Node.js.
     container:
       image: debian:12
       # Docker's default seccomp filter, AppArmor profile and masked /proc each stop bubblewrap.

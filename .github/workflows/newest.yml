@@ -25,6 +25,9 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           check-latest: true
+      - uses: actions/setup-node@v4
+        with:
+          node-version: "22"
       - name: Install bubblewrap, and let it make user namespaces
         run: |
           sudo apt-get update -q
@@ -38,3 +41,5 @@ jobs:
       - run: python start.py test
       - run: python start.py release --check
       - run: python start.py book
+      - name: Stop if the exercises cannot be answered in the page
+        run: test -f book/_live/main.js

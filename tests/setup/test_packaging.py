@@ -86,6 +86,13 @@ def test_the_wheel_built_from_the_sdist_carries_the_pins(repository, built):
         assert wheel.read(name) == (repository / "source_lib" / name).read_bytes()
 
 
+def test_the_wheel_carries_all_that_a_live_book_is_made_from(repository, built):
+    web = "cogwork/course/book/web"
+    wanted = {f"{web}/{path.name}" for path in (repository / "source_lib" / web).glob("[!.]*.*")}
+    with zipfile.ZipFile(*built.glob("*.whl")) as wheel:
+        assert {f"{web}/package-lock.json", f"{web}/wheels.txt"} < wanted <= set(wheel.namelist())
+
+
 def test_the_sdist_carries_no_students_work(built):
     with tarfile.open(*built.glob("*.tar.gz")) as sdist:
         assert [name for name in sdist.getnames() if "litter" in name] == []

@@ -17,7 +17,8 @@ KEY_SENT = ".key-sent"
 
 _STARTER = ["start.py", "pyproject.toml", "hatch_build.py", "LICENSE"]
 # Folders that hatch_build.py adds to a wheel. _course holds the masters, and must not be sent.
-_NOT_LIBRARY = ("_course", "_starter")
+# A student has no book to build, and so no use for its scripts.
+_NOT_LIBRARY = ("_course/", "_starter/", "course/book/web/")
 
 _README = """\
 # Cogwork
@@ -113,7 +114,7 @@ def _program() -> dict[str, bytes]:
         raise CourseError(f"The package in {PACKAGE} has no start.py. Install cogwork again.")
     files = {name: (root / name).read_bytes() for name in _STARTER}
     for path in course_files(PACKAGE):
-        if path.parts[0] not in _NOT_LIBRARY:
+        if not path.as_posix().startswith(_NOT_LIBRARY):
             files[f"source_lib/cogwork/{path.as_posix()}"] = (PACKAGE / path).read_bytes()
     return files | {"README.md": _README.encode()}
 

@@ -1,5 +1,6 @@
 """Serve a built book to this computer alone: a browser runs no worker from file://."""
 
+import os
 from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -34,6 +35,7 @@ class _Files(SimpleHTTPRequestHandler):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 64  # A page asks for dozens of files at once.
+    allow_reuse_address = os.name != "nt"  # There, it would share a port that is in use.
 
 
 def server(folder: Path, port: int = PORT) -> ThreadingHTTPServer:
