@@ -110,7 +110,9 @@ def test_only_what_is_needed_is_fetched_and_a_loop_can_be_stopped(tab, host):
 
     # No part that was left out of a library is missed by what a student may call.
     source = """
-import numpy as np, pint, sympy as sp, sympy.physics.mechanics
+import doctest, numpy as np, pint, pydoc, sympy as sp, sympy.physics.mechanics, sympy.vector
+from numpy import *
+from sympy import *
 from bs4.dammit import UnicodeDammit
 x = sp.Symbol("x")
 print(pint.UnitRegistry()("36 km/h").to("m/s").magnitude, sp.solve(sp.sympify("x - 2"), x))
@@ -120,6 +122,12 @@ print(np.random.default_rng(0).integers(5, 6), sp.latex(x**2))
 """
     printed = ask(tab, NUMBER | {"source": source})["printed"]
     assert printed.splitlines() == ["10.0 [2]", "9 [4.] [1.]", "5 x^{2}"]
+
+    for source in ["def f(): return f()\nf()", "exit()", "input()", "x = [0] * 10**9"]:
+        reply = ask(tab, NUMBER | {"source": source})
+        assert reply["status"] not in {"passed", "PythonError"}, reply
+    assert ask(tab, NUMBER | {"source": "import os; os._exit(1)"})["status"] == "PythonError"
+    assert ask(tab, NUMBER)["status"] == "passed"
 
 
 def test_a_failed_download_is_explained_and_can_be_tried_again(tab, host):

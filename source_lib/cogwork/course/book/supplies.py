@@ -22,11 +22,10 @@ _PATIENCE = 900  # seconds, for any one program
 # Named one by one, so that no new part of the package is published by accident.
 _PUBLISHED = re.compile(r"__init__\.py|(checks|drives|figures|inpage|robots)/.*")
 _UNUSED = re.compile(
-    r"""(.*/)?(tests|benchmarks|conftest\.py)(/.*)? | .*(/|\.pyi|\.h|\.a|\.pxd|\.typed)
+    r"""(.*/)?(tests|testsuite|benchmarks|conftest\.py)(/.*)? | .*(/|\.pyi|\.h|\.a|\.pxd|\.typed)
     | [^/]*\.(data|dist-info)/(?!METADATA).* | isympy\.py | cogwork/robots/compiled/.*
-    | numpy/(f2py|_pyinstaller|random/_examples|_core/lib)/.* | numpy/_core/\w*_tests\..*
-    | pint/testsuite/.* | sympy/parsing/(autolev|latex|c|fortran)/.*
-    | (xmlrpc|wsgiref|_pyrepl)/.*""",
+    | numpy/(_pyinstaller|random/_examples|_core/lib)/.* | numpy/_core/\w*_tests\..*
+    | sympy/parsing/(autolev|latex|c|fortran)/.* | (xmlrpc|wsgiref)/.*""",
     re.VERBOSE,
 )
 

@@ -8,7 +8,6 @@ from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 _UNCHECKED_HASH = (1).to_bytes(4, "little")  # PEP 552
-_NO_DOCSTRINGS = {"stdlib", "sympy"}  # They are a third of the download.
 
 warnings.simplefilter("ignore", SyntaxWarning)
 
@@ -21,9 +20,8 @@ def compile_zip(library: str, given: str, made: str) -> None:
         for name in old.namelist():
             files = {name: old.read(name)}
             if name.endswith(".py"):
-                # Level 2 drops assertions too, and SymPy catches some of its own.
-                level = 2 if library in _NO_DOCSTRINGS and b"assert " not in files[name] else 0
-                code = compile(files[name], f"{home}/{name}", "exec", optimize=level)
+                # Docstrings stay, large as they are: sympy.physics edits its own.
+                code = compile(files[name], f"{home}/{name}", "exec")
                 header = MAGIC_NUMBER + _UNCHECKED_HASH + source_hash(files[name])
                 if library == "cogwork":
                     files[cache_from_source(name)] = header + marshal.dumps(code)
