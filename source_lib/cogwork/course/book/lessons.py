@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from cogwork.course.authoring import masters
-from cogwork.course.book import exercises
+from cogwork.course.book import controls, exercises
 from cogwork.course.layout import Course
 
 _PICTURES = {"figure": "figure", "slider": "figure", "animation": "animation"}
@@ -57,6 +57,7 @@ def write(
         # The contents count a reader's progress against this list, on every page.
         checked = [cell.id for cell in released.cells if masters.role(cell) == "answer"]
         (site / "lessons" / name / "exercises.json").write_text(json.dumps(checked), "utf-8")
+    controls.add(course, name, page, site)
     for number, cell in enumerate(page.cells):
         for index, output in enumerate(cell.get("outputs", ())):
             if "image/png" in output.get("data", {}):
