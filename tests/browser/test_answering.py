@@ -17,7 +17,8 @@ PAGE = f"lessons/{LESSON}/{LESSON}.html"
 STUB = "T_ride = ...  # J\n# YOUR CODE HERE"
 RIGHT, WRONG = "T_ride = 0.5 * 80 * (25 / 3.6) ** 2", "T_ride = 0.5 * 80 * 25**2"
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
-TEXT = """box => box.value ?? [...box.querySelectorAll(".cm-line")].map(l => l.textContent).join("\\n")"""
+TEXT = """box => box.value
+    ?? [...box.querySelectorAll(".cm-line")].map(l => l.textContent).join("\\n")"""
 
 
 @pytest.fixture(scope="module")
