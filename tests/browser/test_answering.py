@@ -17,6 +17,7 @@ PAGE = f"lessons/{LESSON}/{LESSON}.html"
 STUB = "T_ride = ...  # J\n# YOUR CODE HERE"
 RIGHT, WRONG = "T_ride = 0.5 * 80 * (25 / 3.6) ** 2", "T_ride = 0.5 * 80 * 25**2"
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+NO_PYTHON = "Worker = class { postMessage() { window.asked = true } terminate() {} }"
 TEXT = """box => box.value
     ?? [...box.querySelectorAll(".cm-line")].map(l => l.textContent).join("\\n")"""
 
@@ -34,7 +35,7 @@ def expect(playwright):
 
 @pytest.fixture
 def visit(browser, book_address):
-    """Opens tabs of one profile. Python is costly, and so is kept out unless it is asked for."""
+    """Opens tabs of one profile. Python and MathJax are costly, so they come only on request."""
     profiles, faults = [], []
 
     def open_tab(page=PAGE, python=False, before="", **settings):
@@ -43,17 +44,16 @@ def visit(browser, book_address):
             profiles[0].set_default_timeout(120_000)
         tab = profiles[0].new_page()
         tab.on("pageerror", lambda error: faults.append(error))
-        tab.add_init_script(
-            before
-            if python
-            else f"Worker = class {{ postMessage() {{}} terminate() {{}} }}; {before}"
-        )
+        tab.add_init_script(before if python else f"{NO_PYTHON}; {before}")
+        if not python:
+            tab.route("**/mathjax/**", lambda route: route.abort())
         tab.goto(page if "://" in page else book_address + page)
         return tab
 
     yield open_tab
     profiles[0].close()
-    assert faults == []
+    # The theme's own scripts fail where storage is refused.
+    assert [error for error in faults if "/_live/" in error.stack] == []
 
 
 class Box:
@@ -170,17 +170,17 @@ def test_another_problem_is_dealt_kept_checked_and_solved(visit, expect):
 
 
 def test_reading_loads_no_editor_and_the_editor_comes_without_losing_a_key(visit, expect):
-    tab = visit(python=True)
+    tab, held = visit(), []
     fetched = tab.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
     assert [name for name in fetched if re.search(r"_live/(editor|worker)", name)] == []
-    assert tab.workers == []
 
-    tab, held = visit(), []
     tab.route("**/_live/editor*", lambda route: held.append(route))
     box = Box(tab)
     box.textbox.focus()
+    assert not tab.evaluate("window.asked")
     box.textbox.evaluate("area => area.setSelectionRange(9, 12)")
     tab.keyboard.type("1234")
+    assert tab.evaluate("window.asked")
     tab.keyboard.press("Shift+ArrowLeft")
     held[0].continue_()
     expect(box.element.locator(".cm-content")).to_be_focused()

@@ -106,6 +106,7 @@ def work(name: str, form_only: bool) -> str:
 def practice(name: str) -> str:
     """The place where "Another problem" deals its problems."""
     answer = _answer(name, "", "the practice problem", "code", "", "Practice is not downloaded.")
+    answer = answer.replace(' data-exercise=""', "")  # It has no id until a problem is dealt.
     return _fill(_PRACTICE, lesson=escape(name), answer=answer)
 
 

@@ -41,6 +41,7 @@ export function offerPractice(element) {
 
   /** The focus takes the eye, and a screen reader, to what has appeared. */
   function turnTo(place) {
+    place.querySelector("h4")?.setAttribute("aria-level", 3); // as it comes under an h2
     place.focus({ preventScroll: true });
     place.scrollIntoView({ block: "nearest" });
   }
