@@ -76,7 +76,7 @@ def require_released(course: Course, names: Iterable[str]) -> None:
 
 def write_handout(lessons: Mapping[str, Mapping[str, bytes]], target: Path) -> None:
     """Write a zip of the program and these lessons, each given as its files by their paths."""
-    files = _program()
+    files = program_files()
     for name, content in lessons.items():
         files |= {f"lessons/{name}/{path}": data for path, data in content.items()}
     _write(files, target)
@@ -105,7 +105,7 @@ def _is_handout(path: Path) -> bool:
     return tops == {*_STARTER, "README.md", "lessons", "source_lib"}
 
 
-def _program() -> dict[str, bytes]:
+def program_files() -> dict[str, bytes]:
     """This package and what installs it, from inside a wheel or from around a checkout."""
     for root in (PACKAGE / "_starter", PACKAGE.parent.parent):
         if all((root / name).is_file() for name in _STARTER):

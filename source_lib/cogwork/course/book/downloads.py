@@ -10,6 +10,8 @@ import nbformat
 from cogwork.checks import keys
 from cogwork.course.authoring import handout
 from cogwork.course.authoring.masters.form import PRACTICE_TAG
+from cogwork.course.book import alone
+from cogwork.course.book.alone.text import require_address
 from cogwork.course.layout import Course
 
 COURSE_ZIP = "cogwork.zip"
@@ -23,6 +25,7 @@ def write(
     No download has the answers or the practice problems of a lesson named in `form_only`.
     `address` is where the book will be published, if that is known.
     """
+    require_address(address)
     for_credit = course.lessons_meant(form_only)
     handout.require_released(course, names)
     lessons = {name: _published(course, name, name in for_credit) for name in names}
@@ -31,7 +34,8 @@ def write(
         for name in names:
             folder = site / "lessons" / name
             folder.mkdir(parents=True, exist_ok=True)
-            (folder / f"{name}.ipynb").write_bytes(lessons[name][f"{name}.ipynb"])
+            notebook = alone.notebook_file(course, name, lessons[name], names, address)
+            (folder / f"{name}.ipynb").write_bytes(notebook)
             with ZipFile(folder / f"{name}.zip", "w") as part:
                 for entry in whole.namelist():
                     if not entry.startswith("lessons/") or entry.startswith(f"lessons/{name}/"):
@@ -42,7 +46,8 @@ def _published(course: Course, name: str, form_only: bool) -> dict[str, bytes]:
     """The lesson's files, by path."""
     files = handout.zipped_files(course.lessons / name, form_only)
     # Practice problems have worked solutions. Without them, the cells that deal one would fail.
-    if form_only and files.pop(keys.PRACTICE_FILE, None):
+    if form_only and keys.PRACTICE_FILE in files:
+        del files[keys.PRACTICE_FILE]
         notebook = nbformat.reads(files[f"{name}.ipynb"].decode("utf-8-sig"), as_version=4)
         notebook.cells = [
             cell for cell in notebook.cells if PRACTICE_TAG not in cell.metadata.get("tags", ())

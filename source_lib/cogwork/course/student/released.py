@@ -13,9 +13,10 @@ from cogwork.course.authoring import masters
 from cogwork.course.errors import CourseError
 from cogwork.course.files import PICTURES
 from cogwork.course.grading.collect.beside import is_key_or_hidden, suffix_of
-from cogwork.course.grading.collect.notebooks import MAX_BYTES, parse_notebook
+from cogwork.course.grading.collect.notebooks import MAX_BYTES
 from cogwork.course.grading.lesson import Lesson, files_of, tasks_of
 from cogwork.course.grading.model import Ungradable
+from cogwork.course.grading.rebuild.alone import parse_work
 from cogwork.course.layout import Course
 from cogwork.course.student.own_problems import own_forms
 from cogwork.course.student.received import read_receipt, received_around, received_near
@@ -54,7 +55,7 @@ def read_notebook(path: Path) -> NotebookNode:
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     try:
-        return parse_notebook(data, path.name)
+        return parse_work(data, path.name)
     except Ungradable as error:
         raise CourseError(str(error)) from None
 

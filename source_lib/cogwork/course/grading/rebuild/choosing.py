@@ -7,10 +7,10 @@ from nbformat import NotebookNode
 
 from cogwork.checks.verdict import Status
 from cogwork.course.authoring.masters import is_aside
-from cogwork.course.grading.collect.notebooks import parse_notebook
 from cogwork.course.grading.lesson import Lesson
 from cogwork.course.grading.model import Rebuilt, SavedRun, Submission, Ungradable, WrongLesson
 from cogwork.course.grading.platforms.interface import platforms
+from cogwork.course.grading.rebuild.alone import parse_work, restore_text
 from cogwork.course.grading.rebuild.assembling import Assembly, assemble
 from cogwork.course.grading.rebuild.code_answers import CodeSearch
 from cogwork.course.grading.rebuild.damage import note_damage
@@ -62,7 +62,7 @@ def rebuild(lesson: Lesson, submission: Submission) -> Rebuilt:
     other_lessons: dict[str, bool] = {}  # whether each has work in it
     for upload, file in enumerate(submission.files):
         try:
-            notebook = parse_notebook(file.read(), file.name)
+            notebook = parse_work(file.read(), file.name)
             copies.append(_copy(lesson, notebook, file.name, upload))
         except Ungradable as error:
             unreadable[upload] = str(error)
@@ -109,6 +109,7 @@ def _copy(lesson: Lesson, notebook: NotebookNode, name: str, upload: int) -> _Co
     """Rebuild one notebook, or raise _NotThisLesson."""
     if other := plainly_other(notebook, lesson.number):
         raise _NotThisLesson(f"{name} is {lesson.called(other)}, not {lesson.name}.", other)
+    restore_text(lesson.blank, notebook)
     pieces, notes = recognise(lesson.blank, notebook), Notes()
     # Lessons share some code, such as imports, and their words on practice: those are no evidence.
     prose = [c for c in lesson.blank.cells if c.cell_type != "code" and not is_aside(c)]

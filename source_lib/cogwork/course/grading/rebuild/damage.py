@@ -3,8 +3,11 @@
 import re
 from collections import Counter
 
+from nbformat import NotebookNode
+
 from cogwork.course.authoring.masters import is_answer, is_aside, role
 from cogwork.course.grading.lesson import Lesson
+from cogwork.course.grading.rebuild.alone import wording
 from cogwork.course.grading.rebuild.bindings import read_code
 from cogwork.course.grading.rebuild.notes import Notes, first_few
 from cogwork.course.grading.rebuild.recognising import Piece, adds_names, locate, same_text
@@ -48,7 +51,7 @@ def note_damage(lesson: Lesson, pieces: list[Piece], notes: Notes) -> None:
             if older and cell.cell_type == "code" and stub.blank - theirs.sets - theirs.blank:
                 notes.doubt(f"{cell.id} now asks for names that the student's copy does not set.")
         elif not same_text(piece.source, cell.source):
-            if cell.id in asked and _numbers(cell.source) - _numbers(piece.source):
+            if cell.id in asked and _numbers(cell.source, cell) - _numbers(piece.source, cell):
                 notes.doubt(f"The student's copy of {cell.id} gives other numbers than today's.")
             if cell.cell_type != "code":
                 notes.mended("The text differs from today's: an earlier release, or an edit.")
@@ -79,5 +82,7 @@ def _asking_cells(lesson: Lesson) -> set[str]:
     return found
 
 
-def _numbers(source: str) -> set[str]:
+def _numbers(source: str, cell: NotebookNode) -> set[str]:
+    """The numbers in a version of the cell. Those in the target of a link are no data."""
+    source = source if cell.cell_type == "code" else wording(source)
     return set(_NUMBER.findall(re.sub(r"Exercise \S+|\*[\d.]+ points?\*", "", source)))

@@ -2,12 +2,12 @@
 
 from nbformat import NotebookNode
 
+from cogwork.course.grading.rebuild.alone import wording
 from cogwork.course.grading.rebuild.recognising import (
     Piece,
     as_released,
     likeness,
     locate,
-    squeezed,
 )
 from cogwork.course.grading.rebuild.search import Search
 
@@ -61,7 +61,7 @@ class WrittenSearch(Search):
         index, title = self.order[exercise], self.title(exercise)
         prompt = self.lesson.blank.cells[index - 1]
         copies = [piece.source for piece in self.pieces if piece.label == prompt.id]
-        if any(len(squeezed(text)) > len(squeezed(prompt.source)) for text in copies):
+        if any(len(wording(text)) > len(wording(prompt.source)) for text in copies):
             self.notes.doubt(f"{title}: it has no answer, but text was added to its prompt.")
         if any(not p.label and p.kind != "code" and p.place > index for p in self.pieces):
             self.notes.doubt(f"{title}: it has no answer, but the student wrote further down.")
