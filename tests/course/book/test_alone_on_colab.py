@@ -116,4 +116,4 @@ def test_a_lesson_works_and_changes_no_package(name, host, publish, answered, tm
     assert printed(moved) == "redrawn\n" * sum(WIDGET in o.get("data", {}) for o in outputs)
     if has_practice:
         assert printed(practised).count("Worked solution") == 1
-        assert practised.outputs[-1].data["text/plain"].startswith("Right")
+        assert practised.outputs[-1].data["text/plain"].startswith("✓ Right")
