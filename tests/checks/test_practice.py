@@ -29,10 +29,14 @@ def restarted():
 
 def deal(seat, bank, kind=""):
     """Run the cell, and find in the bank the problem that it showed."""
-    (shown,) = seat.run(DEAL.format(kind))
-    page = shown.data["text/markdown"]
+    opening, *figures, rest = (shown.data for shown in seat.run(DEAL.format(kind)))
+    page = f"{opening['text/markdown']}\n\n{rest['text/markdown']}"
     everything = (posed for draws in bank.values() for posed in draws)
-    return next(p for p in everything if all(part in page for part in p["prompt"].split("\n\n")))
+    posed = next(p for p in everything if all(part in page for part in p["prompt"].split("\n\n")))
+    assert "data:" not in page  # VS Code would print an SVG's address as text.
+    drawn = [figure["text/plain"] for figure in figures if "<img src=" in figure["text/html"]]
+    assert drawn == ([posed["figure"]["alt"]] if posed["figure"] else [])
+    return posed
 
 
 def said(seat, source="problem.check()"):

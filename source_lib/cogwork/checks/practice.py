@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import MutableMapping
 from dataclasses import replace
+from html import escape
 from typing import Any, cast
 
 from cogwork.checks.keys import PRACTICE_FILE, BadKey, read_key
@@ -17,7 +18,7 @@ from cogwork.checks.notebook import (
     show_markdown,
     verdict_on,
 )
-from cogwork.checks.posed import statement, symbols_code, worked_solution
+from cogwork.checks.posed import figure_address, symbols_code, worked_solution
 from cogwork.checks.probing.probe import probe, question
 from cogwork.checks.schema import Bank, Part, Posed, Seen
 from cogwork.checks.verdict import Status
@@ -82,7 +83,7 @@ def another_problem(lesson: str, kind: str = "") -> Practice:
     posed = waiting.pop()
     exec(symbols_code(posed), namespace)
     namespace.update({part["name"]: ... for part in posed["key"]["parts"]})
-    show_markdown(_page(posed))
+    _show_problem(posed)
     return Practice(posed, namespace)
 
 
@@ -129,13 +130,18 @@ def blanks(posed: Posed) -> str:
     return "\n".join(f"{part['name']} = ..." for part in posed["key"]["parts"])
 
 
-def _page(posed: Posed) -> str:
+def _show_problem(posed: Posed) -> None:
+    """The schematic is an output of its own: in Markdown, neither Colab nor VS Code shows SVG."""
+    first, _, rest = posed["prompt"].partition("\n\n")
+    show_markdown(f"#### {posed['title']} ({posed['level']})\n\n{first}")
+    if figure := posed["figure"]:
+        source, alt = figure_address(figure), figure["alt"]
+        show(alt, f'<img src="{source}" alt="{escape(alt)}" style="max-width:100%">')
     again = f'another_problem("{posed["family"][:2]}", "{posed["family"][3:]}")'
     paragraphs = [
-        f"#### {posed['title']} ({posed['level']})",
-        statement(posed["prompt"], posed["figure"]),
+        rest,
         symbols_ready(posed),
         f"```python\n{blanks(posed)}\n```",
         f"*For more of this kind, write* `problem = {again}`.",
     ]
-    return "\n\n".join(filter(None, paragraphs))
+    show_markdown("\n\n".join(filter(None, paragraphs)))
