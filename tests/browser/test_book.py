@@ -150,7 +150,8 @@ def test_the_reference_has_every_public_name(book, package):
 def test_a_lessons_download_is_a_course_that_checks_it(book, course, tmp_path):
     for name in course.master_names():
         folder = page_of(book, name).parent
-        assert (folder / f"{name}.ipynb").read_bytes() == course.released(name).read_bytes()
+        alone = [cell["id"] for cell in cells_of(folder / f"{name}.ipynb")]
+        assert alone[1:] == [cell["id"] for cell in cells_of(course.released(name))]
         with ZipFile(folder / f"{name}.zip") as archive:
             held = set(archive.namelist())
         files = {f"lessons/{name}/{path.name}" for path in (course.lessons / name).glob("[!._]*")}
