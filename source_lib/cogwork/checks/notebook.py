@@ -89,6 +89,11 @@ def checklist(exercise: str) -> None:
     key = _find(exercise, sys._getframe(1).f_globals)
     if not key["checklist"]:
         raise NotPassed(f'{exercise} is not a written answer. Run check("{exercise}") instead.')
+    show(*checklist_of(key))
+
+
+def checklist_of(key: ExerciseKey | FormExercise) -> tuple[str, str]:
+    """A written answer's checklist, as text and as HTML."""
     items = "".join(f"<li>{markup(item)}</li>" for item in key["checklist"])
     body = (
         "This answer is marked by hand. Write it first, then judge it yourself."
@@ -96,7 +101,7 @@ def checklist(exercise: str) -> None:
         f"<details><summary>Done? Show the checklist</summary><ul>{items}</ul></details>"
     )
     text = "\n".join(["Judge your own answer:", *(f"[ ] {item}" for item in key["checklist"])])
-    show(text, card("In your own words.", body))
+    return text, card("In your own words.", body)
 
 
 def verdict_in(

@@ -6,12 +6,12 @@ from dataclasses import replace
 from importlib import import_module
 from textwrap import dedent
 
-from cogwork.checks.notebook import TRIES_A_STEP, steps_of, verdict_in
+from cogwork.checks.notebook import TRIES_A_STEP, checklist_of, steps_of, verdict_in
 from cogwork.checks.posed import symbols_code
 from cogwork.checks.probing.history import MEND
 from cogwork.checks.schema import ExerciseKey, FormExercise
 from cogwork.checks.verdict import Status, Verdict
-from cogwork.inpage.lesson import END, Lesson, Step
+from cogwork.inpage.lesson import END, Lesson, Missing, Step
 from cogwork.inpage.needs import names_in, steps_for
 from cogwork.inpage.shell import fresh_shell
 
@@ -27,7 +27,13 @@ def check(
     lesson: Lesson, exercise: str, source: str, answers: Mapping[str, str], failures: int
 ) -> dict[str, str]:
     """The verdict on `source`. `failures` counts the wrong answers in a row before this one."""
-    key, source = _key(lesson, exercise), _as_cell(source)
+    try:
+        key, source = _key(lesson, exercise), _as_cell(source)
+    except Missing as missing:
+        verdict = Verdict(Status.UNTRIED, str(missing))
+        return _reply(verdict.status, verdict.text(), verdict.html())
+    if not key["parts"]:  # It is in words.
+        return _reply(Status.FORMED if source.strip() else Status.UNTRIED, *checklist_of(key))
     answers = {earlier: _as_cell(text) for earlier, text in answers.items()}
     with fresh_shell(lesson.folder) as shell:
         shell.absent |= _earlier_names(lesson, exercise)
@@ -36,13 +42,14 @@ def check(
         shell.run(source)
         verdict = _reworded(verdict_in(exercise, key, shell.namespace))
     failures += verdict.status is Status.WRONG
-    return {
-        "status": verdict.status.value,
-        "html": verdict.html(steps_of(key), unfolded=failures // TRIES_A_STEP),
-        "text": verdict.text(),
-        "printed": shell.output(),
-        "mistake": verdict.mistake,
-    }
+    html = verdict.html(steps_of(key), unfolded=failures // TRIES_A_STEP)
+    return _reply(verdict.status, verdict.text(), html, shell.output(), verdict.mistake)
+
+
+def _reply(
+    status: Status, text: str, html: str, printed: str = "", mistake: str = ""
+) -> dict[str, str]:
+    return {"status": status, "html": html, "text": text, "printed": printed, "mistake": mistake}
 
 
 def prepare(lesson: Lesson, exercise: str) -> None:
@@ -85,13 +92,15 @@ def _set_up(lesson: Lesson, exercise: str, source: str, answers: Mapping[str, st
 
 def _earlier_names(lesson: Lesson, exercise: str) -> dict[str, str]:
     """What to say of each answer to an exercise above this one, if it is used and has no value."""
-    said = {}
+    said: dict[str, str] = {}
     own = {part["name"] for part in _key(lesson, exercise)["parts"]}
     for earlier, place in lesson.plan["places"].items():
-        if earlier in (exercise, END):
+        if earlier == exercise or exercise not in lesson.keys:
             break
         for name in {part["name"] for part in lesson.keys[earlier]["parts"]} - own:
-            said[name] = f"`{name}` is to come from your answer to Exercise {place['title']}."
+            said[name] = (
+                f"`{name}` is the answer to Exercise {place['title']}, and has no value yet."
+            )
     return said
 
 

@@ -14,6 +14,10 @@ HTML_FILE = "cogwork-problems.json"  # the HTML of each piece of Markdown in the
 END = ""  # the place below the whole lesson, where its practice problems are
 
 
+class Missing(LookupError):
+    """The lesson has no such exercise or problem."""
+
+
 class Step(TypedDict):
     """One statement of the lesson's text, and the names that it sets."""
 
@@ -56,7 +60,7 @@ class Lesson:
     @cached_property
     def bank(self) -> Bank:
         if not (self.folder / PRACTICE_FILE).is_file():
-            raise LookupError("This lesson has no practice problems in the book.")
+            raise Missing("This lesson has no practice problems in the book.")
         return cast(Bank, read_key(self.folder / PRACTICE_FILE))
 
     @cached_property
@@ -74,7 +78,7 @@ class Lesson:
 
     def problem(self, exercise: str) -> Posed:
         if not (self.folder / PRACTICE_FILE).is_file() or exercise not in self.problems:
-            raise LookupError(
+            raise Missing(
                 f"This edition of the lesson has no exercise {exercise!r}. "
                 "Reload the page, or ask for another problem."
             )

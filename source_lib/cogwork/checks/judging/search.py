@@ -17,10 +17,11 @@ from cogwork.checks.judging.composing import EXACT, flat, is_round, typed_to
 from cogwork.checks.judging.edits import MAKING_UP, RANKS, Edit, Fault, applied
 from cogwork.checks.judging.judge import judge_part
 from cogwork.checks.kinds import kind_of
+from cogwork.checks.pace import SLOWNESS
 from cogwork.checks.schema import KnownMistake, Part, Seen
 from cogwork.checks.verdict import Verdict
 
-SECONDS = 1.0
+SECONDS = 1.0 * SLOWNESS
 _SHARE_FOR_SINGLES = 0.75
 MAX_LEADS = 4
 MAX_PAIRED = 70

@@ -16,12 +16,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cogwork.checks.kinds import kind_of
+from cogwork.checks.pace import SLOWNESS
 from cogwork.checks.probing.probe import probe
 from cogwork.checks.probing.tracing import bound_by, feeding, statements
 from cogwork.checks.schema import Question, Seen
 
 MAX_SOURCE = 4000
-_LOOP_SECONDS = 0.2
+_LOOP_SECONDS = 0.2 * SLOWNESS
 _MODULES = {"numpy", "scipy", "sympy", "math", "cmath", "fractions", "itertools", "functools"}
 _MODULES |= {"operator", "statistics", "pint", "cogwork"}
 # Code that uses any of these may change something beyond its own variables.
