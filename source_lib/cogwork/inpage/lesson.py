@@ -19,7 +19,7 @@ class Missing(LookupError):
 
 
 class Step(TypedDict):
-    """One statement of the lesson's text, and the names that it sets."""
+    """One statement of the lesson's text, and the names that it sets or changes."""
 
     source: str
     sets: list[str]

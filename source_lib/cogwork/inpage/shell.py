@@ -121,6 +121,9 @@ class Shell:
 
 def _package(error: ModuleNotFoundError) -> str:
     name = error.name or ""
+    callers = (frame.f_globals for frame, _ in traceback.walk_tb(error.__traceback__))
+    if any(caller.get("__package__") == "cogwork.figures" for caller in callers):
+        name = "cogwork.figures"
     known = (title for top, title in _PACKAGES.items() if f"{name}.".startswith(f"{top}."))
     return next(known, f"the package `{name}`" if name else "a package")
 

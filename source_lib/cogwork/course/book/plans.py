@@ -25,6 +25,7 @@ from cogwork.inpage.problems import maths
 ZIP_FILE = "lesson.zip"
 _NOT_DATA = (".ipynb", ".svg")
 _DECLARES_SYMBOLS = re.compile(r"[\w, ()]+= *(?:\w+\.)?(?:symbols|Symbol)\(")
+_HOLDS_FUNCTION = re.compile(r"\b(?:def|lambda)\b")
 # Such a statement may leave a name as it was, or build on it.
 _COMPOUND = re.compile(r"(?:for|while|if|try|with)\b")
 
@@ -70,7 +71,8 @@ def plan_of(notebook: NotebookNode) -> Plan:
             lines += [_Line(one, index, is_drawing) for one in _statements(cell.source)]
     places[END] = _place(lines, "")
     steps: list[Step] = [
-        {"source": line.statement.text, "sets": sorted(line.statement.sets)} for line in lines
+        {"source": one.text, "sets": sorted(one.sets | one.alters)}
+        for one in (line.statement for line in lines)
     ]
     return {"steps": steps, "places": places}
 
@@ -99,18 +101,22 @@ def _place(lines: list[_Line], title: str) -> Place:
 def _making(lines: list[_Line], name: str) -> list[int]:
     """The indices of the lines that it takes to give `name` the value that it has below them."""
     end, kept, seen = len(lines), set[int](), set()
-    waiting = [(name, end)]
+    # A function reads its variables when it is called. So with each name goes the line at which
+    # it is looked up, and a line at which its value may be called.
+    waiting = [(name, end, end)]
     while waiting:
         if (wanted := waiting.pop()) in seen:
             continue
         seen.add(wanted)
-        for index in _givers(lines, *wanted):
+        name, at, called_at = wanted
+        for index in _givers(lines, name, at):
             kept.add(index)
             statement = lines[index].statement
-            waiting += [(read, index) for read in statement.reads_at_once]
-            # A function reads its variables when it is called: by the text, or by the answer.
-            later = statement.reads - statement.reads_at_once
-            waiting += [(read, at) for read in later for at in (wanted[1], end)]
+            now = statement.reads_at_once | statement.alters
+            now |= statement.sets if _COMPOUND.match(statement.text) else set()
+            waiting += [(read, index, call) for read in now for call in (index, called_at)]
+            if _HOLDS_FUNCTION.search(statement.text):
+                waiting += [(read, called_at, called_at) for read in statement.reads]
     return sorted(kept)
 
 
@@ -125,9 +131,9 @@ def _givers(lines: list[_Line], name: str, at: int) -> list[int]:
     found = []
     for index in plain if any(name in lines[i].statement.sets for i in plain) else above:
         statement = lines[index].statement
-        if name in statement.sets | statement.alters or ANY_NAME in statement.sets:
+        if name in statement.sets or name in statement.alters or ANY_NAME in statement.sets:
             found.append(index)
-        if name in statement.sets and not _COMPOUND.match(statement.text):
+        if name in statement.sets:
             break
     return found
 
