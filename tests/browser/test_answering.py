@@ -48,6 +48,8 @@ def visit(browser, book_address):
         if not python:
             tab.route("**/mathjax/**", lambda route: route.abort())
         tab.goto(page if "://" in page else book_address + page)
+        if "://" not in page:
+            tab.wait_for_selector("html[data-live]")
         return tab
 
     yield open_tab
@@ -75,6 +77,11 @@ class Box:
         self.press("Check")
         self.element.locator(".cogwork-verdict").wait_for()
         return self.element.locator(".cogwork-verdict").inner_text()
+
+
+def reload(tab):
+    tab.reload()
+    tab.wait_for_selector("html[data-live]")
 
 
 def download(tab, path):
@@ -128,7 +135,7 @@ def test_a_sitting_from_the_first_mistake_to_the_grade(visit, expect, repository
     written.check("The hill's pull is the same at any speed.")
     expect(written.element.get_by_role("listitem").first).to_be_visible()
 
-    tab.reload()
+    reload(tab)
     expect(box.element).to_contain_text("✓ Right.")
     other = visit("docs/students.html")
     expect(other.locator(".bd-docs-nav").get_by_role("link", name="Start here")).to_contain_text(
@@ -160,7 +167,7 @@ def test_another_problem_is_dealt_kept_checked_and_solved(visit, expect):
     attempt = box.text.replace("...", "12345")
     box.textbox.fill(attempt)
 
-    tab.reload()
+    reload(tab)
     expect(practice.get_by_role("heading")).to_contain_text("(warm-up)")
     assert box.text == attempt
     assert re.match("✗|✎", box.check(attempt))
@@ -191,6 +198,20 @@ def test_reading_loads_no_editor_and_the_editor_comes_without_losing_a_key(visit
     expect(box.element.get_by_role("button", name="Check")).to_be_focused()
 
 
+def test_typing_and_a_click_that_come_before_the_script_are_kept(visit, expect):
+    tab, held = visit(), []
+    Box(tab).textbox.fill(WRONG)
+    tab.route("**/_live/main.js*", lambda route: held.append(route))
+    tab.reload(wait_until="commit")
+    Box(tab).textbox.fill(RIGHT)
+    Box(tab).press("Check")
+    held[0].continue_()
+    expect(Box(tab).element.get_by_role("button", name="Stop")).to_be_visible()
+    assert Box(tab).text == RIGHT
+    Box(tab).press("Undo")
+    assert Box(tab).text == WRONG
+
+
 def test_starting_again_can_be_undone_even_after_a_reload(visit):
     tab = visit(**PHONE)
     box = Box(tab)
@@ -199,7 +220,7 @@ def test_starting_again_can_be_undone_even_after_a_reload(visit):
     box.textbox.fill(RIGHT)
     box.press("Start again")
     assert box.text == STUB
-    tab.reload()
+    reload(tab)
     box.press("Undo")
     assert box.text == RIGHT
 
@@ -216,7 +237,7 @@ def test_tabs_and_the_front_page_share_answers_and_another_book_does_not(
     Box(front, exercise).textbox.fill("x = 1")
     Box(tab, second).textbox.fill("y = 2")
     expect(Box(tab, exercise).textbox).to_have_value("x = 1")
-    tab.reload()
+    reload(tab)
     assert [Box(tab, each).text for each in (exercise, second)] == ["x = 1", "y = 2"]
 
     def as_the_book(route):
@@ -224,9 +245,10 @@ def test_tabs_and_the_front_page_share_answers_and_another_book_does_not(
 
     front.route("**/second/**", as_the_book)
     front.goto(book_address + "second/index.html")
+    front.wait_for_selector("html[data-live]")
     assert Box(front, exercise).text != "x = 1"
     Box(front, exercise).textbox.fill("x = 3")
-    tab.reload()
+    reload(tab)
     assert Box(tab, exercise).text == "x = 1"
 
 
@@ -259,7 +281,7 @@ def test_what_cannot_be_read_is_shown_and_never_destroyed(visit, expect):
     tab = visit(before=storing(stored))
     for exercise in stored:
         Box(tab, exercise).textbox.fill("new = 1")
-    tab.reload()
+    reload(tab)
     for exercise, text in stored.items():
         assert Box(tab, exercise).text == "new = 1"
         expect(Box(tab, exercise).element.locator("details pre")).to_have_text(text)
@@ -293,7 +315,7 @@ def test_any_answers_come_back_from_their_download(visit, expect, tmp_path):
     saved = download(tab, tmp_path / "a.ipynb")
     assert {cell.id: cell.source for cell in saved.cells if cell.id in answers} == answers
     tab.evaluate("localStorage.clear()")
-    tab.reload()
+    reload(tab)
     expect(load(tab, (tmp_path / "a.ipynb").read_bytes())).to_have_text(
         "Loaded 4 answers from mine.ipynb. Press Check on each to count it."
     )

@@ -18,14 +18,14 @@ _UNSERVED = """
 <script>document.currentScript.previousElementSibling.hidden = location.protocol != "file:"</script>
 <noscript><p class="live-warning">Checking an answer needs JavaScript.</p></noscript>
 """
-# `data-pressed` remembers a click that comes before main.js does.
+_EARLY = 'onclick="this.dataset.pressed = true"'  # remembers a click that comes before main.js
 _ANSWER = """
 <div class="live-exercise" role="group" aria-label="{title}" data-exercise="{id}"
  data-lesson="{lesson}" data-kind="{kind}" data-number="{number}">
 <div class="live-editor"><textarea aria-label="Your answer to {title}" rows="{rows}"
  autocomplete="off" {typing}>{stub}</textarea></div>
 <div class="live-buttons">
-<button type="button" class="live-check" onclick="this.dataset.pressed = true">Check</button>
+<button type="button" class="live-check" {early}>Check</button>
 <button type="button" class="live-stop" hidden>Stop</button>
 <button type="button" class="live-reset" hidden>Start again</button>
 <button type="button" class="live-undo" hidden>Undo</button>
@@ -47,7 +47,7 @@ _WORK = """
 <p><b>Answer the exercises in this page.</b> Your work lives only in this browser until you
  download it, as a notebook to keep or hand in.{form_only}</p>
 <div class="live-buttons">
-<button type="button" class="live-download">Download my work</button>
+<button type="button" class="live-download" {early}>Download my work</button>
 <button type="button" class="live-load">Load a notebook</button>
 <input type="file" accept=".ipynb" aria-label="Notebook file" hidden>
 <span class="live-tally"></span></div>
@@ -64,7 +64,7 @@ _PRACTICE = """
 <div class="live-answer"></div>
 <div class="live-solution mathjax_process" tabindex="-1"></div>
 <div class="live-buttons">
-<button type="button" class="live-deal">Another problem</button>
+<button type="button" class="live-deal" {early}>Another problem</button>
 <select aria-label="Kind of problem" hidden></select>
 <button type="button" class="live-solve" hidden>Show the worked solution</button></div>
 <div class="live-activity"><progress aria-label="Python at work" hidden></progress>
@@ -129,4 +129,4 @@ def _answer(name: str, exercise_id: str, title: str, kind: str, stub: str, kept:
 
 def _fill(template: str, **fields: str) -> str:
     """On one line, since a blank line would end a block of HTML in Markdown."""
-    return template.format(unserved=_UNSERVED, **fields).replace("\n", "")
+    return template.format(unserved=_UNSERVED, early=_EARLY, **fields).replace("\n", "")

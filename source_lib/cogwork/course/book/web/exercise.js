@@ -41,7 +41,6 @@ export class Exercise {
     // A quick reader may be here before this script.
     if (this.text !== this.stub) this.#typed();
     this.close = store.watch(() => this.#show());
-    if (this.#part("check").dataset.pressed) this.#check();
   }
 
   get text() {

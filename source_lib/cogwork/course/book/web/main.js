@@ -6,8 +6,17 @@ import { offerFiles } from "./work.js";
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 
-const exercises = [];
-for (const element of all(".live-exercise")) exercises.push(new Exercise(element, [...exercises]));
-for (const panel of all(".live-work")) offerFiles(panel, exercises);
-all(".live-practice").forEach(offerPractice);
-showProgress(document.querySelector(".live-work")?.dataset.lesson);
+function start() {
+  const exercises = [];
+  for (const box of all(".live-exercise")) exercises.push(new Exercise(box, [...exercises]));
+  for (const panel of all(".live-work")) offerFiles(panel, exercises);
+  all(".live-practice").forEach(offerPractice);
+  showProgress(document.querySelector(".live-work")?.dataset.lesson);
+  // A quick reader may be here before this script.
+  for (const button of all("button[data-pressed]")) button.click();
+  document.documentElement.dataset.live = "";
+}
+
+if (document.readyState === "loading") {
+  document.addEventListener("readystatechange", start, { once: true });
+} else start();
