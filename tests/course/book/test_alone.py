@@ -22,6 +22,8 @@ from cogwork.course.book.alone.text import standing_alone
 from cogwork.course.errors import CourseError
 from cogwork.course.layout import Course
 
+pytestmark = pytest.mark.slow  # They need the book's tools.
+
 CREDIT, PRACTICE = "02_reflection", "15_other_languages"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="30" height="15"><rect width="30" height="15" '
 SVG += 'fill="#0072B2"/></svg>'

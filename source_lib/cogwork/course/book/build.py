@@ -16,7 +16,7 @@ from cogwork.course.errors import CourseError
 from cogwork.course.files import PACKAGE, course_files
 from cogwork.course.layout import Course
 
-_TOOLS = ["sphinx", "myst_nb", "sphinx_book_theme", "sphinx-mathjax-offline"]
+_TOOLS = ["sphinx", "myst_nb", "sphinx_book_theme", "sphinx-mathjax-offline", "resvg_py"]
 _THEME = Path(__file__).parent / "theme"
 # A live book holds a digest of all that it was made from.
 _MADE_FROM = ".made-from"

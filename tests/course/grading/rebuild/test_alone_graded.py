@@ -17,6 +17,8 @@ from cogwork.course.student.progress import progress
 
 from ..slips import HOIST, SLIPS, WHY, Editor, hand_in
 
+pytestmark = pytest.mark.slow  # They need the book's tools.
+
 
 @pytest.fixture(scope="module")
 def alone(repository, lesson, worked, optional_module):
@@ -122,7 +124,6 @@ def test_code_that_a_student_adds_to_the_set_up_cell_is_theirs(lesson, alone):
     ]
 
 
-@pytest.mark.slow
 def test_check_scores_it_by_the_courses_key_and_never_runs_the_set_up(
     alone, repository, tmp_path, monkeypatch
 ):

@@ -89,13 +89,7 @@ def _as_png(svg: bytes, name: str) -> bytes:
     from bs4 import UnicodeDammit
     from PIL import Image
 
-    try:
-        resvg = import_module("resvg_py")  # Only the book's extra has it.
-    except ModuleNotFoundError:
-        raise CourseError(
-            "The book needs resvg-py. Run `python start.py book`, which installs its tools, or "
-            'install the package again with its extra, as in `".[book]"`.'
-        ) from None
+    resvg = import_module("resvg_py")  # Only the book's extra has it, and `build` checks for it.
     try:
         drawn = resvg.svg_to_bytes(
             UnicodeDammit(svg, user_encodings=["utf-8"]).unicode_markup,
