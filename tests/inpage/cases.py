@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 from unittest.mock import patch
 
+from cogwork.checks import repairs
 from cogwork.checks.judging import search
 
 from ..checks.seat import COURSE, seated
@@ -15,7 +16,6 @@ UNHURRIED = 60  # seconds for a search, so that a busy machine finds what an idl
 
 class Case(NamedTuple):
     exercise: str
-    kinds: set[str]
     right: str
     wrong: str
     verdict: dict[str, str]
@@ -36,19 +36,20 @@ def cases_of(lesson):
 
 
 def _case(seat, exercise):
-    """The wrong answer is a mistake that the author knows, if the benchmark has one."""
+    """Choose a mistake that the author knows, and if possible one that needs no timed search."""
     parts = seat.keys[exercise]["parts"]
     hints = [mistake["hint"] for part in parts for mistake in part.get("mistakes", ())]
-    wrong = None
-    with patch.object(search, "SECONDS", 0):  # To choose one needs no search for its line.
-        for source in wrong_answers()[exercise]:
+    tried = []
+    for source in wrong_answers()[exercise]:
+        with patch.object(repairs, "_search", return_value=None) as searching:
             verdict = seat.attempt(exercise, source)
-            is_known = any(hint in verdict["message"] for hint in hints)
-            if verdict["status"] == "wrong" and (is_known or not wrong):
-                wrong = source
-                if is_known or not hints:
-                    break
-    with patch.object(search, "SECONDS", UNHURRIED):
-        verdict = seat.attempt(exercise, wrong)
-    kinds = {part["kind"] for part in parts}
-    return Case(exercise, kinds, seat.solutions[exercise], wrong, verdict)
+        is_known = not hints or any(hint in verdict["message"] for hint in hints)
+        if verdict["status"] == "wrong":
+            tried.append((not is_known, searching.called, source, verdict))
+            if is_known and not searching.called:
+                break
+    _, needs_search, wrong, verdict = min(tried, key=lambda one: one[:2])
+    if needs_search:
+        with patch.object(search, "SECONDS", UNHURRIED):
+            verdict = seat.attempt(exercise, wrong)
+    return Case(exercise, seat.solutions[exercise], wrong, verdict)
