@@ -1,12 +1,15 @@
 """Sphinx's settings for the book."""
 
 import inspect
+import sys
 from pathlib import Path
 from typing import Any
 
+sys.path.append(str(Path(__file__).parent))  # for sections.py
+
 project = html_title = "Cogwork"
 author = "the Cogwork authors"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx-mathjax-offline"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx-mathjax-offline", "sections"]
 exclude_patterns = ["**/.*"]
 # Pygments does not know the Wolfram Language's primes, but colours the rest of such a program.
 suppress_warnings = ["misc.highlighting_failure"]
@@ -28,12 +31,12 @@ toc_object_entries_show_parents = "hide"
 html_theme = "sphinx_book_theme"
 html_static_path = ["static"]
 html_css_files = ["book.css"]
+html_js_files = [(name, {"defer": "defer"}) for name in ("controls.js", "reading.js")]
+templates_path = ["templates"]
 html_favicon = "static/gear.svg"
 html_copy_source = False
 html_show_copyright = False
 html_domain_indices = False
-# A summary is fetched, which a browser forbids on file://.
-html_show_search_summary = False
 html_context = {"default_mode": "auto"}
 html_theme_options = {
     "navbar_persistent": [],
@@ -57,9 +60,15 @@ def _add_constants(_app: Any, kind: str, _name: str, module: Any, _: Any, lines:
             lines += ["", f".. py:data:: {name}", f"   :value: {getattr(module, name)!r}", ""]
 
 
+def _load_exercises(app: Any, _page: str, _template: str, context: dict[str, Any], _: Any) -> None:
+    """A browser refuses a module on file://, with an error, so it is not asked to there."""
+    address = "./" + context["pathto"]("_live/main.js", 1)
+    app.add_js_file(None, body=f'if (location.protocol != "file:") import("{address}")')
+
+
 def setup(app: Any) -> None:
     if Path(app.srcdir, ".live").exists():
         app.add_css_file("live.css")
-        app.add_js_file("../_live/main.js", type="module")
+        app.connect("html-page-context", _load_exercises)
     app.connect("autodoc-process-docstring", _add_constants)
     app.connect("autodoc-skip-member", _skip_fields)
