@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from importlib import import_module
+from urllib.parse import quote
 from zipfile import ZipFile
 
 import pytest
@@ -19,6 +20,33 @@ pytestmark = pytest.mark.slow
 
 PATIENCE = 120_000  # milliseconds, for a busy machine
 PHONE = {"width": 375, "height": 700}
+TAUGHT = {
+    "planetary": "11#axles-that-move",
+    "epicyclic": "11#axles-that-move",
+    "What is backlash?": "12#play-when-the-teeth-let-go",
+    "harmonic drives": "11#the-harmonic-drive",
+    "differential": "11#the-differential",
+    "RMS": "13#heat",
+    "inertia matching": "13#the-best-ratio",
+    "stall torque": "13#speed",
+    "coriolis": "06#step-6-the-velocity-terms-v",
+    "Jacob": "06#step-3-velocities",
+    "mass matrix": "06#step-4-kinetic-energy-and-m",
+    "efficiency": "12#friction-who-is-driving",
+    "self locking": "12#self-locking",
+    "resonance": "12#flex-one-drive-two-bodies",
+    "compliance": "12#flex-one-drive-two-bodies",
+    "lead screw": "03#the-lead-screw",
+    "idler": "03#gears",
+    "virtual work": "01#second-proof-virtual-work",
+    "spatial velocity": "07#motion-a-rolling-wheel",
+    "articulated inertia": "08#push-a-cart",
+    "armature": "10#what-armature-drops",
+    "Runge-Kutta": "04#inside-a-solver",
+    "URDF": "14#bring-your-own-robot",
+    "exercise 12.3": "12#exercise-12-3-release-the-brake",
+    "Canvas": "docs/platforms.html#canvas",
+}
 SURVEY = """async () => {
     await window.MathJax?.startup?.promise;
     const all = selector => [...document.querySelectorAll(selector)];
@@ -44,22 +72,14 @@ def course(repository):
 
 
 @pytest.fixture(scope="module")
-def book(repository, tmp_path_factory, optional_module):
-    optional_module("myst_nb")
-    out = tmp_path_factory.mktemp("book") / "my book"
-    command = [sys.executable, "-m", "cogwork", "book", "--out", out]
-    done = subprocess.run(command, cwd=repository, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return out
-
-
-@pytest.fixture(scope="module")
 def reader(optional_module, program, book):
     """Opens a tab, in which a console error or a request outside the book fails the test."""
 
     @contextmanager
-    def open_tab(**settings):
+    def open_tab(typeset=False, **settings):
         tab = browser.new_page(**settings)
+        if not typeset:  # MathJax takes most of a page's time.
+            tab.route("**/mathjax/**", lambda route: route.fulfill(body=""))
         tab.set_default_timeout(PATIENCE)
         faults = []
 
@@ -90,9 +110,14 @@ def cells_of(path):
 
 def test_every_page_is_typeset_and_fits_a_phone(book, course, reader):
     lessons = [page_of(book, name) for name in course.master_names()]
-    others = [book / "index.html", *book.glob("docs/*.html"), *book.glob("reference/*.html")]
+    others = [
+        book / "index.html",
+        book / "README.html",
+        *book.glob("docs/*.html"),
+        *book.glob("reference/*.html"),
+    ]
     surveys = {}
-    with reader(viewport=PHONE) as tab:
+    with reader(typeset=True, viewport=PHONE) as tab:
         for path in lessons + others:
             tab.goto(path.as_uri())
             surveys[path] = tab.evaluate(SURVEY)
@@ -109,15 +134,123 @@ def test_the_menu_of_a_phone_leads_to_a_lesson(book, reader):
         tab.wait_for_url("**/02_reflection.html")
 
 
-def test_search_finds_a_term(book, reader):
+@pytest.mark.parametrize("side", ["primary", "secondary"])
+def test_a_phones_drawer_closes_in_every_way(book, reader, side):
+    with reader(viewport=PHONE, has_touch=True) as tab:
+        tab.goto(page_of(book, "00_start_here").as_uri())
+        drawer = tab.locator("dialog[open]")
+        for close in [
+            lambda: tab.touchscreen.tap(370 if side == "primary" else 5, 400),
+            lambda: drawer.get_by_role("button", name="Close").tap(),
+            lambda: tab.keyboard.press("Escape"),
+            lambda: drawer.locator("a[href^='#']").last.tap(),
+        ]:
+            tab.locator(f".{side}-toggle:visible").tap()
+            drawer.get_by_role("button", name="Close").hover()  # It has stopped sliding in.
+            close()
+            drawer.wait_for(state="detached")
+            tab.wait_for_selector(f"#pst-{side}-sidebar a", state="attached")
+
+
+def test_a_diagram_is_enlarged_and_moved_by_keyboard(book, reader):
+    with reader(viewport=PHONE) as tab:
+        tab.goto(page_of(book, "02_reflection").as_uri())
+        button = tab.get_by_role("button", name="A small motor, at port 1")
+        button.press("Enter")
+        assert tab.get_by_role("dialog").locator("img").bounding_box()["width"] > 600
+        tab.keyboard.press("ArrowRight")
+        tab.wait_for_function("document.activeElement.scrollLeft > 0")
+        tab.keyboard.press("Escape")
+        assert tab.get_by_role("dialog").count() == 0
+        assert button.evaluate("button => button == document.activeElement")
+
+
+def test_search_lands_on_the_section_with_an_excerpt(book, reader):
     with reader() as tab:
         tab.goto((book / "index.html").as_uri())
         tab.locator(".search-button__button:visible").first.click()
         tab.locator("input[name=q]:visible").fill("backlash")
         tab.keyboard.press("Enter")
-        tab.wait_for_url("**/search.html?*")
-        tab.locator("ul.search a[href*='12_real_gears']").first.click()
-        tab.wait_for_url("**/12_real_gears.html*")
+        first = tab.locator("ul.search li").first
+        assert "The free play is backlash." in first.inner_text()
+        first.get_by_role("link").click()
+        tab.wait_for_url("**/12_real_gears.html#play-when-the-teeth-let-go")
+
+
+def test_search_puts_first_the_section_that_teaches_a_term(book, reader):
+    found = {}
+    with reader() as tab:
+        for term in TAUGHT:
+            tab.goto(f"{(book / 'search.html').as_uri()}?q={quote(term)}")
+            first = tab.locator("ul.search li").first
+            address = first.get_by_role("link").get_attribute("href")
+            found[term] = re.sub(r"lessons/(\d\d).*#", r"\1#", address)
+            assert len(first.locator(".context").inner_text()) > 30, term
+        for query in ["<zzz>", "(((", "constructor"]:
+            tab.goto(f"{(book / 'search.html').as_uri()}?q={quote(query)}")
+            assert f"Nothing was found for “{query}”" in tab.inner_text("#search-results")
+    assert found == TAUGHT
+
+
+def test_every_slider_is_in_the_book(book, course):
+    for name in course.master_names():
+        code = "".join("".join(cell["source"]) for cell in cells_of(course.master(name)))
+        page = BeautifulSoup(page_of(book, name).read_bytes(), "html.parser")
+        assert len(page.select(".controls")) == code.count("explore("), name
+        assert len(page.select(".controls input")) >= code.count("Slider("), name
+
+
+@pytest.mark.parametrize(
+    ("name", "tried"),
+    [
+        ("01_ideal_transformer", {"6", "3"}),
+        ("02_reflection", {"100", "115"}),
+        ("03_couplings", {"5 mm", "10 mm", "7.7 mm"}),
+        ("04_geared_drive", {"5", "2"}),
+        ("05_worked_problems", {"1", "2"}),
+        ("07_spatial_vectors", {"1 m", "0 m"}),
+        ("08_articulated_body", {"0", "0.3333"}),
+        ("13_motor_sizing", {"100", "25", "91", "50"}),
+    ],
+)
+def test_a_slider_stops_where_the_text_says_to_look(book, name, tried):
+    page = BeautifulSoup(page_of(book, name).read_bytes(), "html.parser")
+    assert tried <= set(json.loads(page.select_one(".controls input")["data-stops"]))
+
+
+def test_two_sliders_work_together_and_fetch_nothing_until_touched(book, reader):
+    address = page_of(book, "11_gear_trains").as_uri()
+    with reader(java_script_enabled=False) as tab:
+        tab.goto(address)
+        assert tab.locator(".tag_slider img").is_visible()
+        assert tab.get_by_role("slider").count() == 0
+    with reader(viewport=PHONE) as tab:
+        asked = []
+        tab.on("request", lambda request: asked.append(request.url))
+        tab.goto(address)
+        still = tab.get_attribute(".picture img", "src")
+        assert [url for url in asked if url.endswith(".webp")] == []
+        carrier, ring = (tab.get_by_role("slider", name=name) for name in ("carrier", "ring"))
+        assert carrier.get_attribute("aria-valuetext") == "2,400 rpm"
+        carrier.press("Home")
+        ring.press("End")
+        assert ring.get_attribute("aria-valuetext") == "3,000 rpm"
+        # With the carrier held, the sun turns -78/30 times as fast as the ring.
+        tab.wait_for_selector(".picture img[src$=webp][alt*='turns at -7800 rpm']")
+        for slider in (carrier, ring):
+            slider.fill(slider.get_attribute("value"))
+        tab.wait_for_selector(f".picture img[src$='{still}'][alt^='The speeds of sun']")
+
+
+def test_the_six_gearboxes_of_the_bench_move_at_once(book, reader):
+    with reader(color_scheme="dark") as tab:
+        tab.goto(page_of(book, "14_robot_arm").as_uri())
+        for slider in tab.get_by_role("slider").all():
+            slider.press("End")
+        tab.wait_for_function("document.querySelectorAll('.strip[src*=webp]').length == 6")
+        boxes = [image.bounding_box() for image in tab.locator(".picture img").all()]
+        assert boxes == [boxes[0]] * 7
+        assert tab.locator(".strip").first.evaluate("e => getComputedStyle(e).padding") == "0px"
 
 
 def test_every_figure_and_exercise_is_there_and_animations_keep_their_frames(book, course):
@@ -200,7 +333,9 @@ def test_no_solution_leaks(book, course):
             texts[path] = b"".join(held).decode(errors="replace")
         elif path.suffix == ".html":
             texts[path] = html.unescape(re.sub(r"<[^>]*>", "", path.read_text("utf-8")))
-        elif path.is_file() and path.suffix != ".png" and "_static" not in path.parts:
+        elif (
+            path.is_file() and path.suffix not in {".png", ".webp"} and "_static" not in path.parts
+        ):
             texts[path] = path.read_text("utf-8", "replace")
     texts = {path: squeezed(text) for path, text in texts.items()}
     assert [(path, line) for path in texts for line in secrets if line in texts[path]] == []

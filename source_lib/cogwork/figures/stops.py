@@ -33,12 +33,14 @@ def stops(slider: Slider, most: int, mentioned: Iterable[float] = ()) -> list[fl
     whole = whole and (slider.step is not None or slider.high - slider.low >= 100)
 
     def allowed(values: Iterable[float]) -> set[float]:
-        inside = {float(f"{value:.12g}") for value in values if slider.low <= value <= slider.high}
+        tidy = (float(f"{value:.12g}") for value in values)
+        inside = {value for value in tidy if slider.low <= value <= slider.high}
         return {int(value) for value in inside if value.is_integer()} if whole else inside
 
     rounds = next((grid for grid in map(allowed, _grids(slider)) if len(grid) <= most), set())
     ends = {slider.value, slider.low, slider.high}
-    values = ends | rounds | allowed(each for each in mentioned if _on_a_step(slider, each))
+    more = rounds | allowed(each for each in mentioned if _on_a_step(slider, each))
+    values = ends | {each for each in more if not any(math.isclose(each, end) for end in ends)}
     return sorted(values if whole else map(float, values))
 
 
