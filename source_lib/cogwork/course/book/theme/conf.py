@@ -63,7 +63,8 @@ def _add_constants(_app: Any, kind: str, _name: str, module: Any, _: Any, lines:
 def _load_exercises(app: Any, _page: str, _template: str, context: dict[str, Any], _: Any) -> None:
     """A browser refuses a module on file://, with an error, so it is not asked to there."""
     address = "./" + context["pathto"]("_live/main.js", 1)
-    app.add_js_file(None, body=f'if (location.protocol != "file:") import("{address}")')
+    load = f'document.addEventListener("readystatechange", () => import("{address}"))'
+    app.add_js_file(None, body=f'if (location.protocol != "file:") {load}')
 
 
 def setup(app: Any) -> None:
