@@ -40,6 +40,8 @@
   pane.setAttribute("aria-label", "The picture, which the arrow keys move");
   viewer.append(closer(viewer), pane);
   viewer.addEventListener("click", ({ target }) => target.closest("img") || viewer.close());
+  // Sphinx takes Escape for its own highlighting.
+  viewer.addEventListener("keydown", ({ key }) => key === "Escape" && viewer.close());
   document.body.append(viewer);
 
   for (const image of document.querySelectorAll("article img:not(a img)")) {
