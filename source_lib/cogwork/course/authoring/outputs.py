@@ -36,6 +36,8 @@ def with_outputs(folder: Path, master: NotebookNode) -> NotebookNode:
             output.get("data", {}).pop(masters.WIDGET_VIEW, None)
             if trouble := _trouble(output):
                 refuse_to("released", [f"{folder.name}, cell {cell.id}: {trouble}"])
+        if cell.cell_type == "code" and masters.is_aside(cell) and not masters.is_tally(cell):
+            cell.outputs = []  # A practice problem is dealt at random.
     return ran
 
 

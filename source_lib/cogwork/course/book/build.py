@@ -54,7 +54,7 @@ def build(
         lacking = _write_python(course, names, site, for_credit)
         live = not lacking
         titles = {n: lessons.write(course, n, source, site, live, n in for_credit) for n in names}
-        pages.write(course, titles, source, live)
+        pages.write(course, titles, source, live, for_credit)
         if live:
             (source / ".live").touch()
         _run_sphinx(source, site)

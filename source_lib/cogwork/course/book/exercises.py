@@ -44,8 +44,9 @@ _TYPING = {
 _KEYS = {"code": "Shift+Enter checks · Ctrl+] indents", "written": "Shift+Enter checks"}
 _WORK = """
 <div class="live-work" id="your-work" role="group" aria-label="Your work" data-lesson="{lesson}">
-<p><b>Answer the exercises in this page.</b> Your work lives only in this browser until you
- download it, as a notebook to keep or hand in.{form_only}</p>
+<p><b>Answer the exercises in this page.</b> Where the text says to run a cell, press Check.
+ Your work lives only in this browser until you download it, as a notebook to keep or hand
+ in.{form_only}</p>
 <div class="live-buttons">
 <button type="button" class="live-download" {early}>Download my work</button>
 <button type="button" class="live-load">Load a notebook</button>
