@@ -262,7 +262,7 @@ def test_every_figure_and_exercise_is_there_and_animations_keep_their_frames(boo
         alts = [each["metadata"]["image/png"]["alt"] for each in pictures]
         assert [image["alt"] for image in page.select("img.plot")] == alts
         answers = sum(cell["metadata"].get("nbgrader", {}).get("solution", 0) for cell in cells)
-        assert len(page.select(".tag_answer, p.written")) == answers
+        assert len(page.select("[data-exercise]")) == answers
         animations = sum("animation" in cell["metadata"].get("tags", ()) for cell in cells)
         shown = [page_of(book, name).parent / i["src"] for i in page.select(".tag_animation img")]
         assert len(shown) == animations
@@ -328,7 +328,8 @@ def test_no_solution_leaks(book, course):
     for path in book.rglob("*"):
         if path.suffix == ".zip":
             with ZipFile(path) as archive:
-                assert not [n for n in archive.namelist() if re.search(r"^solutions|/exercises", n)]
+                private = re.compile(r"solutions|lessons/.*/(exercises|problems)")
+                assert not any(map(private.match, archive.namelist()))
                 held = [archive.read(n) for n in archive.namelist() if n.startswith("lessons/")]
             texts[path] = b"".join(held).decode(errors="replace")
         elif path.suffix == ".html":
