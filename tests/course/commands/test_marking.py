@@ -75,7 +75,9 @@ def graded(small_course, cogwork):
 @contextmanager
 def marking(**streams):
     command = [sys.executable, "-m", "cogwork", "mark", "--no-browser"]
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests may run under `nohup`.
     with subprocess.Popen(command, **streams) as process:
+        signal.signal(signal.SIGHUP, inherited)
         try:
             yield process
         finally:

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from jinja2 import Template
 
-from cogwork.course.book import exercises
+from cogwork.course.book import answering
 from cogwork.course.book.downloads import COURSE_ZIP
 from cogwork.course.layout import Course
 
@@ -71,7 +71,7 @@ def _sample(course: Course, live: bool) -> dict[str, str] | None:
     return {
         "picture": f"{folder}/{_PICTURE}",
         "prompt": re.sub(r"\]\((?![a-z]+:)", f"]({folder}/", prompts[-1].strip()),
-        "box": exercises.markup(course, _LESSON, _EXERCISE, ".") if live else "",
+        "box": answering.markup(course, _LESSON, _EXERCISE, ".") if live else "",
         "title": "Lesson 02",
         "address": f"{folder}/{_LESSON}.ipynb",
     }

@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from cogwork.course.authoring import masters
-from cogwork.course.book import controls, exercises
+from cogwork.course.book import answering, controls
 from cogwork.course.layout import Course
 
 _PICTURES = {"figure": "figure", "slider": "figure", "animation": "animation"}
@@ -48,11 +48,11 @@ def write(
     folder = source / "lessons" / name
     shutil.copytree(course.lessons / name, folder, copy_function=shutil.copyfile)
     released = nbformat.reads(course.released(name).read_text("utf-8-sig"), as_version=4)
-    boxes = exercises.of_lesson(released, name) if live else {}
+    boxes = answering.of_lesson(released, name) if live else {}
     page = readable(released, masters.read_master(course.master(name)), boxes)
     downloads = _DOWNLOADS.format(name=name)
     if boxes:
-        downloads = _IN_JUPYTER.format(name=name, work=exercises.work(name, form_only))
+        downloads = _IN_JUPYTER.format(name=name, work=answering.work(name, form_only))
         page.cells += _ending(released, name)
         # The contents count a reader's progress against this list, on every page.
         checked = [cell.id for cell in released.cells if masters.role(cell) == "answer"]
@@ -103,9 +103,9 @@ def readable(
 
 def _ending(released: NotebookNode, name: str) -> list[NotebookNode]:
     """What stands in for the notebook's tally and its cells of practice."""
-    blocks = [exercises.CLOSING]
+    blocks = [answering.CLOSING]
     if any("another_problem(" in cell.source for cell in filter(masters.is_aside, released.cells)):
-        blocks += ["## Another problem", exercises.practice(name)]
+        blocks += ["## Another problem", answering.practice(name)]
     return [new_markdown_cell(block) for block in blocks]
 
 
