@@ -43,7 +43,7 @@ def test_a_hint_a_pass_and_a_slider(page, playwright, lab_address, repository):
     assert page.request.get(lab_address.partition("lab?")[0] + "api/contents").status == 403
     home = lab_address.partition("lab?")[0] + "cogwork/home"
     assert "/login" in page.request.get(home, max_redirects=0).headers["location"]
-    page.goto(lab_address.replace("lab?", f"lab/tree/{NOTEBOOK}?"))
+    page.goto(lab_address.replace("lab?", f"lab/workspaces/lesson/tree/{NOTEBOOK}?"))
     expect(page.get_by_text("Python 3 (Cogwork) | Idle")).to_be_visible()
     expect(page.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
 

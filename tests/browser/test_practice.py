@@ -12,10 +12,13 @@ def test_a_problem_its_check_and_its_solution(page, playwright, lab_address, lab
     folder = lab_course.work / "02_reflection"
     notebook = nbformat.read(folder / "02_reflection.ipynb", 4)
     notebook.cells = [cell for cell in notebook.cells if "problem = another_problem" in cell.source]
+    notebook.cells[0].source = notebook.cells[0].source.replace('"02"', '"02", "any-shaft"')
     notebook.cells += [new_code_cell("problem.check()"), new_code_cell("problem.solution()")]
     nbformat.write(notebook, folder / "practice.ipynb")
 
-    page.goto(lab_address.replace("lab?", "lab/tree/02_reflection/practice.ipynb?"))
+    page.goto(
+        lab_address.replace("lab?", "lab/workspaces/practice/tree/02_reflection/practice.ipynb?")
+    )
     expect(page.get_by_text("Python 3 (Cogwork) | Idle")).to_be_visible()
     page.locator(".lm-MenuBar-item").get_by_text("Run", exact=True).click()
     page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()

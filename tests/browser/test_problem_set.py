@@ -52,7 +52,7 @@ def test_a_mistyped_id_and_then_the_right_one(notebook, page, playwright, lab_ad
         page.locator(".lm-MenuBar-item").get_by_text("Run", exact=True).click()
         page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
 
-    page.goto(lab_address.replace("lab?", f"lab/tree/{notebook}?"))
+    page.goto(lab_address.replace("lab?", f"lab/workspaces/quiz/tree/{notebook}?"))
     expect(page.get_by_text("Python 3 (Cogwork) | Idle")).to_be_visible()
     run_all_as("jdoe8")
     expect(cells.nth(1)).to_contain_text("is not on the class list")
