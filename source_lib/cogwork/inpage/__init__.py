@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from cogwork.inpage.checking import check, prepare
+from cogwork.inpage.dealing import deal, solution
 from cogwork.inpage.lesson import Lesson
-from cogwork.inpage.problems import deal, solution
 
 
 def answer(folder: str, request: str) -> str:

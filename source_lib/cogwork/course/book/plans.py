@@ -19,8 +19,8 @@ from cogwork.course.authoring import masters
 from cogwork.course.authoring.handout import lesson_files
 from cogwork.course.grading.rebuild.bindings import ANY_NAME, Statement, read_code
 from cogwork.course.layout import Course
+from cogwork.inpage.dealing import maths
 from cogwork.inpage.lesson import END, HTML_FILE, PLAN_FILE, Place, Plan, Step
-from cogwork.inpage.problems import maths
 
 ZIP_FILE = "lesson.zip"
 _NOT_DATA = (".ipynb", ".svg")

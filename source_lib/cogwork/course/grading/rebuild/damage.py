@@ -51,7 +51,7 @@ def note_damage(lesson: Lesson, pieces: list[Piece], notes: Notes) -> None:
             if older and cell.cell_type == "code" and stub.blank - theirs.sets - theirs.blank:
                 notes.doubt(f"{cell.id} now asks for names that the student's copy does not set.")
         elif not same_text(piece.source, cell.source):
-            if cell.id in asked and _numbers(cell.source, cell) - _numbers(piece.source, cell):
+            if cell.id in asked and _lacks_numbers(piece.source, cell):
                 notes.doubt(f"The student's copy of {cell.id} gives other numbers than today's.")
             if cell.cell_type != "code":
                 notes.mended("The text differs from today's: an earlier release, or an edit.")
@@ -82,7 +82,11 @@ def _asking_cells(lesson: Lesson) -> set[str]:
     return found
 
 
-def _numbers(source: str, cell: NotebookNode) -> set[str]:
-    """The numbers in a version of the cell. Those in the target of a link are no data."""
-    source = source if cell.cell_type == "code" else wording(source)
+def _lacks_numbers(theirs: str, cell: NotebookNode) -> bool:
+    """Whether today's cell has a number that this copy lacks. A link's target holds no data."""
+    read = str if cell.cell_type == "code" else wording
+    return bool(_numbers(read(cell.source)) - _numbers(read(theirs)))
+
+
+def _numbers(source: str) -> set[str]:
     return set(_NUMBER.findall(re.sub(r"Exercise \S+|\*[\d.]+ points?\*", "", source)))
