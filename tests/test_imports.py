@@ -120,6 +120,12 @@ def test_start_needs_only_the_standard_library(repository):
     assert {name.partition(".")[0] for name in names} <= sys.stdlib_module_names
 
 
+def test_importing_figures_does_not_load_robots():
+    code = "import sys, cogwork.figures; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"cogwork.figures", "cogwork.robots"} & set(loaded) == {"cogwork.figures"}
+
+
 def test_importing_robots_does_not_load_numba():
     code = "import sys, cogwork.robots; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
