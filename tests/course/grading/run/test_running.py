@@ -103,7 +103,8 @@ def test_a_master_earns_all_and_a_blank_lesson_nothing(name):
         ("print('x' * 50_000_000)", "10 MB of output"),
         ("import os\nfor _ in range(50): os.write(1, b'x' * 10**6)", "10 MB of output"),
         pytest.param(
-            "import subprocess\nfor _ in range(20): subprocess.Popen(['sleep', '60'])",
+            "import subprocess\nfor _ in range(20): subprocess.Popen(['sleep', '60'])\n"
+            "subprocess.run(['sleep', '0.02'])",
             "8 processes",
             marks=posix,
         ),
@@ -122,6 +123,12 @@ def test_scratch_space_is_bounded(either, worked, right):
     run = either.run(worked({HOIST: fill + right[HOIST]}))
     assert any(why in " ".join(run.notes) for why in ("No space", "8 MB of files"))
     assert lost(run) == in_doubt(run)
+
+
+def test_files_made_in_an_instant_are_laid_to_the_cell_that_made_them(lesson, worked, right):
+    fill = "for i in range(3):\n    with open(f'{i}.txt', 'w') as f: f.truncate(5 * 10**6)\n"
+    run = plain_runner(lesson, TIGHT).run(worked({HOIST: fill + right[HOIST]}))
+    assert (lost(run), in_doubt(run)) == ([HOIST], [HOIST])
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from cogwork.course.grading.run.sandbox import Sandbox
 from cogwork.course.terminal import CONTROL
 
 _UNPRINTABLE = re.compile(rf"\x1b\[[\d;]*m|{CONTROL.pattern}|[\ud800-\udfff]")
-# A look at the limits costs more than most cells do, and none can be passed in less time than this.
+# A look at the processes costs more than most cells do, and a briefer cell passes no usual limit.
 _BRIEF_SECONDS = 0.01
 _KILLED = (-9, 128 + 9)
 _BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
@@ -86,7 +86,8 @@ class Session:
                 break
             passed = min(time.monotonic() - began, 1)  # More, and the machine was asleep.
             waited += passed
-            self._look(passed)
+            self._look_at_processes(passed)
+            self._look_at_writing()
             if self._process.poll() is not None and self._replies.empty():
                 raise self._death()
             if self.seconds > deadline:
@@ -97,7 +98,8 @@ class Session:
                 raise Fault("time limit", "was still running when the time for grading ran out.")
         reply = self._read(line, request_id)
         if time.monotonic() - sent > _BRIEF_SECONDS:
-            self._look(0)
+            self._look_at_processes(0)
+        self._look_at_writing()
         return reply
 
     def kill(self) -> None:
@@ -170,8 +172,8 @@ class Session:
         }
         return Fault(f"{what} limit", texts[what])
 
-    def _look(self, passed: float) -> None:
-        """Bring `seconds` up to date, and raise if another limit is passed."""
+    def _look_at_processes(self, passed: float) -> None:
+        """Bring `seconds` up to date, and raise if they are too many or too large."""
         family, limits = descendants(self._root), self._limits
         if len(family) > limits.processes + 2:  # the worker, and bubblewrap's own
             raise self._excess("process")
@@ -191,6 +193,9 @@ class Session:
                 unshared = _unshared(family)
             if unshared > limits.memory_mb * MIB:
                 raise self._excess("memory")
+
+    def _look_at_writing(self) -> None:
+        limits = self._limits
         if self._printed > limits.output_mb * MIB:
             raise self._excess("output")
         if self._scratch and _size(self._scratch) > limits.scratch_mb * MIB:
