@@ -2,6 +2,9 @@
 
 import pytest
 
+from cogwork.checks.keys import PRACTICE_FILE, read_key
+from cogwork.checks.posed import solution_code
+
 from ..checks.seat import COURSE
 from ..inpage.cases import cases_of
 
@@ -46,6 +49,25 @@ def test_each_exercise_is_judged_as_in_the_notebook(lesson, book_address, tab):
         assert words(card).startswith(words(f"✗ Not yet. {case.verdict['message']}")), case.exercise
         status, card = checked(box, case.right)
         assert status == "passed", (case.exercise, card)
+    if (bank := COURSE.lessons / lesson / PRACTICE_FILE).exists():
+        solve_one_of_each(read_key(bank)["families"], tab.locator(".live-practice"))
+
+
+def solve_one_of_each(families, practice):
+    """Deal a problem of each family, and see its worked solution pass."""
+    deal = practice.get_by_role("button", name="Another problem")
+    box = practice.locator("[data-exercise]")
+    deal.click()  # The choice of kinds comes with the first problem.
+    for family, draws in families.items():
+        practice.get_by_role("combobox").select_option(family[3:])
+        last = box.element_handle()
+        deal.click()
+        last.wait_for_element_state("hidden")
+        posed = draws[int(box.get_attribute("data-exercise").rpartition("-")[2])]
+        status, card = checked(box, solution_code(posed))
+        assert status == "passed", (family, card)
+        practice.get_by_role("button", name="worked solution").click()
+        practice.get_by_role("heading", name="Worked solution").wait_for()
 
 
 def test_the_line_at_fault_is_found_and_a_lacking_package_explained(book_address, tab):
