@@ -151,6 +151,10 @@ def key_holders(course, out):
     return {name for name, content in files if Path(name).name in names or key in content}
 
 
+def loads_the_runtime(out):
+    return any(b"/_live/" in page.read_bytes() for page in out.rglob("*.html"))
+
+
 @pytest.mark.slow
 def test_a_book_for_credit_is_served_as_it_is_and_then_replaced_without_npm(
     course, tmp_path, optional_module, program, monkeypatch
@@ -160,7 +164,7 @@ def test_a_book_for_credit_is_served_as_it_is_and_then_replaced_without_npm(
     out, said = tmp_path / "book", []
     build.build(course, out, ["0"], warn=said.append)
     assert said == [] and (out / "lessons" / LESSON / "lesson.zip").is_file()
-    assert key_holders(course, out) == set()
+    assert key_holders(course, out) == set() and loads_the_runtime(out)
     with ZipFile(supplies.libraries()["cogwork"]) as library:
         parts = {name.split("/")[1] for name in library.namelist()}
     assert "checks" in parts and not parts & {"course", "teaching", "problems", "_course"}
@@ -191,4 +195,4 @@ def test_a_book_for_credit_is_served_as_it_is_and_then_replaced_without_npm(
     assert "Install Node.js" in said[0] and f"--for-credit {LESSON}" in said[1]
     assert key_holders(course, out) and not build.is_current(course, out, [], "")
     assert not (out / "_live").exists() and not list(out.rglob("lesson.zip"))
-    assert not any(b"_live/" in page.read_bytes() for page in out.rglob("*.html"))
+    assert not loads_the_runtime(out)
